@@ -1,7 +1,7 @@
 /* The board. Linux-only: Criterion closes a worker's descriptors, so it is opened through /proc. */
 #include "board.h"
 
-#include "search/trial.h"
+#include "explain/pair.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -3,7 +3,7 @@
 #ifndef TPI_PLUGIN_BOARD_H
 #define TPI_PLUGIN_BOARD_H
 
-#include "search/job.h"
+#include "engine/job.h"
 
 #include <sys/types.h>
 

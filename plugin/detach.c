@@ -3,7 +3,7 @@
 #define TPI_PLUGIN
 #include "detach.h"
 
-#include "side/patch.h"
+#include "os/patch.h"
 
 #include <stdint.h>
 

@@ -4,7 +4,7 @@
  * to the real kernel, so the test would run on the host's CPU, or not start at all. */
 #include "emulator.h"
 
-#include "side/emulation.h"
+#include "os/emulation.h"
 #include "tier/detect.h"
 
 #include <limits.h>

@@ -2,10 +2,10 @@
 #include "gather.h"
 
 #include "board.h"
+#include "engine/timing.h"
+#include "os/emulation.h"
 #include "registry.h"
 #include "report/verdict.h"
-#include "search/timing.h"
-#include "side/emulation.h"
 
 #include <criterion/options.h>
 #include <errno.h>

@@ -3,7 +3,7 @@
 #define TPI_PLUGIN_GATHER_H
 
 #include "report/matrix.h"
-#include "search/settings.h"
+#include "source/settings.h"
 
 #include <criterion/stats.h>
 

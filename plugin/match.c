@@ -1,9 +1,9 @@
 /* The comparators as Criterion assertions. */
+#include "base/element.h"
+#include "case/context.h"
 #include "case/observation.h"
 #include "case/options.h"
-#include "case/state.h"
 #include "report/value.h"
-#include "tier/element.h"
 
 #include <criterion/stats.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* The runner's part in records: it checks the old one, accounts for its tests, writes the new. */
+#include "os/file.h"
 #include "record.h"
 #include "registry.h"
-#include "side/record/disk.h"
 #include "side/record/file.h"
 
 #include <criterion/options.h>

@@ -1,8 +1,8 @@
 /* A worker's part in records: it compares its tier with one, and adds its test to a new one. */
+#include "engine/against.h"
+#include "engine/recording.h"
+#include "os/file.h"
 #include "record.h"
-#include "search/against.h"
-#include "search/recording.h"
-#include "side/record/disk.h"
 
 #include <errno.h>
 #include <fcntl.h>

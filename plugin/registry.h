@@ -2,7 +2,7 @@
 #ifndef TPI_PLUGIN_REGISTRY_H
 #define TPI_PLUGIN_REGISTRY_H
 
-#include "search/job.h"
+#include "engine/job.h"
 
 #include <criterion/types.h>
 

@@ -7,10 +7,10 @@
 
 #include "assertion.h"
 #include "briefing.h"
+#include "engine/search.h"
+#include "os/patch.h"
 #include "record.h"
 #include "registry.h"
-#include "search/search.h"
-#include "side/patch.h"
 #include "side/route/routed.h"
 #include "side/route/serve.h"
 

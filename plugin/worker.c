@@ -5,12 +5,12 @@
 #include "board.h"
 #include "detach.h"
 #include "emulator.h"
+#include "engine/search.h"
 #include "record.h"
 #include "registry.h"
 #include "report/sweep.h"
 #include "report/verdict.h"
 #include "route.h"
-#include "search/search.h"
 #include "tier/list.h"
 
 #include <criterion/criterion.h>

@@ -1,9 +1,9 @@
 /* Lays an output over an input, for .may_alias. */
+#include "case/context.h"
 #include "case/slot.h"
-#include "case/state.h"
 
 /* Lays an output over an input, if this case has made that writable and the output fits there. */
-static bool share(tpi_buffer_slot *input, tpi_layout *layout, bool is_plane)
+static bool share(tpi_buffer *input, tpi_layout *layout, bool is_plane)
 {
     tpi_layout *const held = &input->layout;
     const size_t end = held->low + layout->span + layout->after;
@@ -42,11 +42,12 @@ static bool share(tpi_buffer_slot *input, tpi_layout *layout, bool is_plane)
 
 unsigned char *tpi_try_alias(tpi_item *item, tpi_layout *layout, const void *may_alias)
 {
-    tpi_buffer_slot *const input = tpi_slot_at(may_alias);
+    tpi_buffer *const input = tpi_buffer_at(may_alias);
     if (!input || input->site->kind == TPI_SITE_OUT || input->site->kind == TPI_SITE_DERIVED)
         tpi_refuse(item->site, ".may_alias must be an input that is declared earlier");
     item->may_alias = (int16_t)(input - tpi_slots);
-    const bool wanted = tpi_run.current->in_place >> (size_t)item->may_alias % TPI_CASE_LAYOUTS & 1;
+    const bool wanted =
+        tpi_context.current->in_place >> (size_t)item->may_alias % TPI_CASE_LAYOUTS & 1;
     const size_t input_row = input->layout.row;
     if (!wanted || !share(input, layout, item->is_plane))
         return NULL;

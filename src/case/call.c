@@ -1,8 +1,8 @@
 /* The checked call: prepares it, and judges what the assembly saw. */
 #include "case/call.h"
 
+#include "case/context.h"
 #include "case/signature.h"
-#include "case/state.h"
 #include "case/stopwatch.h"
 #include "fpenv/control.h"
 
@@ -68,14 +68,15 @@ void tpi_after_probe(tpi_arguments *arguments)
 
 tp_function_ tpi_check_call(const tp_call_site_ *site, tp_function_ function)
 {
-    if (tpi_on_body_thread && tpi_run.current->timed)
+    if (tpi_on_body_thread && tpi_context.current->timed)
         return tpi_time_call(function);
     if (!tpi_on_body_thread || tpi_frame.active || !site->signature)
         return function;
-    if (tpi_run.calls_plainly || tpi_frame.depth == TPI_PENDING_CALLS)
+    if (tpi_context.calls_plainly || tpi_frame.depth == TPI_PENDING_CALLS)
         return function;
     const tpi_signature *const signature = site->signature;
-    const unsigned mode = tpi_run.role == TPI_TESTED ? tpi_run.current->spare : TPI_SPARE_ALL;
+    const unsigned mode =
+        tpi_context.role == TPI_TESTED ? tpi_context.current->gentle : TPI_GENTLEST;
     tpi_pending_call *const call = &tpi_frame.pending[tpi_frame.depth++];
     call->function = function;
     call->junk = &signature->junk[mode % TPI_JUNK_MODES];
@@ -120,9 +121,9 @@ static void check_x86_state(void)
         blame_kernel(TPI_X87_STACK, "");
         tpi_reset_machine();
     }
-    if (tpi_frame.dirty_upper && tpi_run.role == TPI_TESTED) {
-        tpi_run.seen->dirty_upper = tpi_frame.active->name;
-        if (tpi_run.body->strict)
+    if (tpi_frame.dirty_upper && tpi_context.role == TPI_TESTED) {
+        tpi_context.seen->dirty_upper = tpi_frame.active->name;
+        if (tpi_context.body->strict)
             blame_kernel(TPI_DIRTY_UPPER, "");
     }
 #endif

@@ -63,7 +63,7 @@ enum {
     TPI_CLEAN_REGISTERS = 2, /* zeros in scratch registers */
     TPI_SAME_PADDING = 4,    /* round inputs, the reference's bytes */
     TPI_SAME_POISON = 8,     /* in outputs, the reference's bytes */
-    TPI_SPARE_ALL = 15,
+    TPI_GENTLEST = 15,
 };
 
 typedef enum tpi_edit_kind {
@@ -113,7 +113,7 @@ typedef struct tpi_case {
     uint8_t pattern;
     uint8_t relation;
     uint8_t fp_mode;
-    uint8_t spare;
+    uint8_t gentle;
     bool optional; /* being too large is no error */
     bool timed;    /* calls are timed instead of checked; no token has this */
     uint8_t edit_count;

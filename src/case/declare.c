@@ -1,9 +1,9 @@
 /* The declarations that give a body its scalars: lengths, choices, values and draws. */
+#include "base/element.h"
+#include "base/random.h"
+#include "case/context.h"
 #include "case/input.h"
 #include "case/options.h"
-#include "case/state.h"
-#include "corpus/random.h"
-#include "tier/element.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -51,8 +51,8 @@ size_t tp_declare_length_(const tp_site_ *site, const tp_options_ *options)
     if (options)
         bound_length(item, options);
 
-    const tpi_case *const self = tpi_run.current;
-    const uint32_t ordinal = tpi_run.counts.lengths++;
+    const tpi_case *const self = tpi_context.current;
+    const uint32_t ordinal = tpi_context.counts.lengths++;
     uint64_t number = self->lengths[ordinal % TPI_CASE_LENGTHS];
     if (ordinal >= TPI_CASE_LENGTHS)
         number = tpi_below(tpi_random(self->seed + LENGTH_STREAM, ordinal),
@@ -67,8 +67,8 @@ size_t tp_declare_length_(const tp_site_ *site, const tp_options_ *options)
 static tpi_item *choose(const tp_site_ *site, uint64_t count)
 {
     tpi_item *const item = tpi_add_item(site);
-    const tpi_case *const self = tpi_run.current;
-    const uint32_t ordinal = tpi_run.counts.choices++;
+    const tpi_case *const self = tpi_context.current;
+    const uint32_t ordinal = tpi_context.counts.choices++;
     item->count = count;
     item->step = 1;
     if (ordinal < TPI_CASE_CHOICES)
@@ -104,7 +104,7 @@ int64_t tp_declare_each_(const tp_site_ *site, int64_t first, int64_t last)
 
 void tpi_make_input(tpi_item *item, const tp_options_ *options)
 {
-    tpi_counts *const counts = &tpi_run.counts;
+    tpi_counts *const counts = &tpi_context.counts;
     const char *const error = tpi_resolve_domain(options, item->site->type, &item->domain);
     if (error)
         tpi_refuse(item->site, "%s", error);
@@ -128,7 +128,7 @@ void tp_declare_value_(const tp_site_ *site, const tp_options_ *options, void *v
     tpi_item *const item = tpi_add_item(site);
     item->type = site->type;
     tpi_make_input(item, options);
-    tpi_fill_input(tpi_run.current, item, 0, 1, value);
+    tpi_fill_input(tpi_context.current, item, 0, 1, value);
 }
 
 int64_t tp_draw_(int64_t low, int64_t high)
@@ -138,8 +138,8 @@ int64_t tp_draw_(int64_t low, int64_t high)
     if (low > high)
         tpi_refuse(NULL, "tp_draw(%" PRId64 ", %" PRId64 ") has an empty range", low, high);
     tpi_charge(NULL, DRAW_COST);
-    tpi_observation *const seen = tpi_run.seen;
-    const int64_t value = tpi_draw(tpi_run.current, seen->draw_count, low, high);
+    tpi_observation *const seen = tpi_context.seen;
+    const int64_t value = tpi_drawn_value(tpi_context.current, seen->draw_count, low, high);
     if (seen->draw_count < TPI_SHOWN_DRAWS)
         seen->draws[seen->draw_count] = value;
     seen->draw_count++;

@@ -1,11 +1,11 @@
 /* Finds what a run did outside its buffers, or to a sealed one. */
 #include "case/buffer.h"
+#include "case/context.h"
 #include "case/slot.h"
-#include "case/state.h"
 
 #include <xxhash.h>
 
-static uint64_t digest_of(const tpi_buffer_slot *self)
+static uint64_t digest_of(const tpi_buffer *self)
 {
     return XXH3_64bits(self->region->start + self->layout.low, self->layout.span);
 }
@@ -14,7 +14,7 @@ void *tp_seal_(const void *derived)
 {
     TPI_HARNESS_WORK;
     tpi_declaring(NULL);
-    tpi_buffer_slot *const self = tpi_slot_at(derived);
+    tpi_buffer *const self = tpi_buffer_at(derived);
     if (!self || self->site->kind != TPI_SITE_DERIVED)
         tpi_refuse(NULL, "tp_seal takes a pointer as TP_DERIVED declared it");
     /* The digest catches a write through a copy of the old pointer. */
@@ -28,7 +28,7 @@ void *tp_seal_(const void *derived)
 void tpi_check_buffers(void)
 {
     tpi_fault found;
-    for (const tpi_buffer_slot *self = tpi_slots; self < tpi_slots + tpi_run.counts.buffers;
+    for (const tpi_buffer *self = tpi_slots; self < tpi_slots + tpi_context.counts.buffers;
          self++) {
         if (!self->site || !self->writable)
             continue;
@@ -37,16 +37,14 @@ void tpi_check_buffers(void)
         } else if (tpi_find_stray_write(&self->layout, self->region->start, self->paint, &found)) {
             tpi_fault *const fault = tpi_raise(found.kind, self->site);
             if (fault) {
-                fault->access = TPI_WROTE;
-                fault->amount = found.amount;
-                fault->before = found.kind == TPI_BETWEEN_ROWS ? found.before : 0;
+                fault->stray = found.stray;
             }
         }
     }
 }
 
 /* Fills `fault` if `offset`, from the start of one of the region's two maps, is in or near it. */
-static bool blame(const tpi_buffer_slot *self, intptr_t offset, tpi_access access, tpi_fault *fault)
+static bool blame(const tpi_buffer *self, intptr_t offset, tpi_access access, tpi_fault *fault)
 {
     const intptr_t size = (intptr_t)self->region->size;
     if (offset < -TPI_GUARD_SIZE || offset >= size + TPI_GUARD_SIZE)
@@ -59,15 +57,15 @@ static bool blame(const tpi_buffer_slot *self, intptr_t offset, tpi_access acces
                     : offset >= end ? TPI_PAST_END
                                     : TPI_INPUT_WRITTEN,
                     self->site);
-    fault->amount = offset < start ? start - offset : offset - end + 1;
-    fault->at_guard = offset < 0 || offset >= size;
-    fault->access = fault->at_guard ? access : TPI_WROTE;
+    fault->stray.bytes = offset < start ? start - offset : offset - end + 1;
+    fault->stray.at_guard = offset < 0 || offset >= size;
+    fault->stray.access = fault->stray.at_guard ? access : TPI_WROTE;
     return true;
 }
 
 void tpi_blame_buffer(tpi_fault *fault, uintptr_t address, tpi_access access)
 {
-    for (const tpi_buffer_slot *self = tpi_slots; self < tpi_slots + tpi_run.counts.buffers; self++)
+    for (const tpi_buffer *self = tpi_slots; self < tpi_slots + tpi_context.counts.buffers; self++)
         if (self->site &&
             (blame(self, (intptr_t)(address - (uintptr_t)self->region->view), access, fault) ||
              blame(self, (intptr_t)(address - (uintptr_t)self->region->start), access, fault)))

@@ -1,8 +1,8 @@
 /* The values of a case's inputs and draws. */
 #include "case/input.h"
 
-#include "corpus/random.h"
-#include "tier/element.h"
+#include "base/element.h"
+#include "base/random.h"
 
 enum {
     /* From this size on, inputs hold no subnormals. */
@@ -123,7 +123,7 @@ static bool leaning_draw(const tpi_case *self, uint64_t word, uint64_t span, uin
     }
 }
 
-int64_t tpi_draw(const tpi_case *self, size_t index, int64_t low, int64_t high)
+int64_t tpi_drawn_value(const tpi_case *self, size_t index, int64_t low, int64_t high)
 {
     if (is_plain_draw(self, index))
         return low > 0 ? low : high < 0 ? high : 0;

@@ -11,6 +11,6 @@ void tpi_fill_input(const tpi_case *self, const tpi_item *input, size_t first, s
 
 uint64_t tpi_input_element(const tpi_case *self, const tpi_item *input, size_t index);
 
-int64_t tpi_draw(const tpi_case *self, size_t index, int64_t low, int64_t high);
+int64_t tpi_drawn_value(const tpi_case *self, size_t index, int64_t low, int64_t high);
 
 #endif

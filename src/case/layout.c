@@ -1,32 +1,22 @@
 /* The geometry of a buffer. */
 #include "case/layout.h"
 
-#include "case/bytes.h"
+#include "base/arithmetic.h"
+#include "base/paint.h"
 #include "case/run.h"
-
-/* `step` is a power of two. */
-static size_t round_up(size_t size, size_t step)
-{
-    return (size + step - 1) & -step;
-}
-
-static size_t larger(size_t a, size_t b)
-{
-    return a > b ? a : b;
-}
 
 static size_t pitch_for(const tpi_layout *layout, size_t element, unsigned gap)
 {
-    const size_t step = larger(layout->align, element);
-    const size_t tight = larger(layout->before + layout->row + layout->after, element);
+    const size_t step = tpi_max(layout->align, element);
+    const size_t tight = tpi_max(layout->before + layout->row + layout->after, element);
     if (gap < TPI_GAP_ROUND)
-        return round_up(tight + gap * element, step);
+        return tpi_round_up(tight + gap * element, step);
     /* A tall plane gets less, since all of its gaps are painted. */
     const size_t most_added = 1 << 20;
     size_t multiple = (size_t)1 << (gap - TPI_GAP_ROUND);
     while (multiple > TPI_CACHE_LINE && layout->rows > most_added / multiple)
         multiple /= 2;
-    return round_up(tight, larger(step, multiple));
+    return tpi_round_up(tight, tpi_max(step, multiple));
 }
 
 const char *tpi_size_layout(tpi_layout *layout, const tpi_case *self, const tpi_item *item,
@@ -45,7 +35,7 @@ const char *tpi_size_layout(tpi_layout *layout, const tpi_case *self, const tpi_
             return ".align must be a power of two, up to 65536";
         if (options->padding > TPI_MEMORY_LIMIT || options->padding_before > TPI_MEMORY_LIMIT)
             return "its padding is negative or past the memory limit";
-        layout->align = larger(options->align, site->alignment);
+        layout->align = tpi_max(options->align, site->alignment);
         layout->before = options->padding_before;
         layout->after = options->padding;
         layout->backwards =
@@ -78,11 +68,12 @@ void tpi_place_layout(tpi_layout *layout, const tpi_case *self, size_t buffer, s
 {
     const unsigned place = self->places[buffer % TPI_CASE_LAYOUTS];
     if (place == TPI_PLACE_START) {
-        layout->low = round_up(layout->before + self->slack, layout->align);
+        layout->low = tpi_round_up(layout->before + self->slack, layout->align);
     } else if (place == TPI_PLACE_END) {
         layout->low = (region_size - self->slack - layout->after - layout->span) & -layout->align;
     } else {
-        layout->low = round_up(layout->before + TPI_MARGIN, larger(layout->align, TPI_CACHE_LINE));
+        layout->low =
+            tpi_round_up(layout->before + TPI_MARGIN, tpi_max(layout->align, TPI_CACHE_LINE));
         if (place != TPI_PLACE_ALIGNED)
             layout->low += (place - TPI_PLACE_OFFSET + 1) * layout->align;
     }
@@ -112,16 +103,19 @@ static int64_t reach(const unsigned char *from, size_t size, unsigned char byte,
 bool tpi_find_stray_write(const tpi_layout *layout, const unsigned char *region, unsigned char byte,
                           tpi_fault *fault)
 {
+    fault->stray.row = 0;
+    fault->stray.access = TPI_WROTE;
+    fault->stray.at_guard = false;
     const size_t start = layout->low - layout->before;
     const size_t end = layout->low + layout->span + layout->after;
     if (!tpi_is_painted(region + end, layout->last - end, byte)) {
         fault->kind = TPI_PAST_END;
-        fault->amount = reach(region + end, layout->last - end, byte, false);
+        fault->stray.bytes = reach(region + end, layout->last - end, byte, false);
         return true;
     }
     if (!tpi_is_painted(region + layout->first, start - layout->first, byte)) {
         fault->kind = TPI_BEFORE_START;
-        fault->amount = reach(region + layout->first, start - layout->first, byte, true);
+        fault->stray.bytes = reach(region + layout->first, start - layout->first, byte, true);
         return true;
     }
     const size_t used = layout->before + layout->row + layout->after;
@@ -129,8 +123,8 @@ bool tpi_find_stray_write(const tpi_layout *layout, const unsigned char *region,
         const unsigned char *const gap = region + start + row * layout->pitch + used;
         if (!tpi_is_painted(gap, layout->pitch - used, byte)) {
             fault->kind = TPI_BETWEEN_ROWS;
-            fault->amount = reach(gap, layout->pitch - used, byte, false);
-            fault->before = layout->backwards ? layout->rows - 1 - row : row;
+            fault->stray.bytes = reach(gap, layout->pitch - used, byte, false);
+            fault->stray.row = layout->backwards ? layout->rows - 1 - row : row;
             return true;
         }
     }

@@ -55,8 +55,8 @@ static inline size_t tpi_row_offset(const tpi_layout *layout, size_t row)
 /* Paints every byte of the margins, padding and gaps, and none of the rows. */
 void tpi_paint_around(const tpi_layout *layout, unsigned char *region, unsigned char byte);
 
-/* Looks for a byte of the margins or gaps that is no longer `byte`. Fills the kind, amount and row
- * of `fault`, and returns true, if there is one. */
+/* Looks for a byte of the margins or gaps that is no longer `byte`. Fills the kind and the stray
+ * access of `fault`, and returns true, if there is one. */
 bool tpi_find_stray_write(const tpi_layout *layout, const unsigned char *region, unsigned char byte,
                           tpi_fault *fault);
 

@@ -1,7 +1,7 @@
 /* The thread's floating-point modes and vector length. Linux-only: prctl. */
 #include "case/machine.h"
 
-#include "case/state.h"
+#include "case/context.h"
 #include "fpenv/control.h"
 
 #include <fenv.h>
@@ -43,8 +43,8 @@ bool tpi_check_modes(tpi_modes before, tpi_modes after, const char *kernel)
     if (fault) {
         TPI_SET_TEXT(fault->name, kernel ? kernel : "");
         TPI_SET_TEXT(fault->text, vector ? TPI_FP_REGISTER : "the x87 control word");
-        fault->before = vector ? before.vector : before.x87;
-        fault->after = vector ? after.vector : after.x87;
+        fault->modes.before = vector ? before.vector : before.x87;
+        fault->modes.after = vector ? after.vector : after.x87;
     }
     return false;
 }

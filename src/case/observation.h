@@ -2,17 +2,14 @@
 #ifndef TPI_CASE_OBSERVATION_H
 #define TPI_CASE_OBSERVATION_H
 
+#include "base/element.h"
+#include "case/fault.h"
 #include "corpus/domain.h"
-#include "tier/element.h"
 #include "tier/table.h"
 
 #include <tierparity/internal/declare.h>
 
 enum {
-    TPI_NAME_SIZE = 64,
-    TPI_PATH_SIZE = 256,
-    TPI_TEXT_SIZE = 768,
-    TPI_OUTPUT_SIZE = 400,
     TPI_MOST_KNOWN = 32,
     TPI_SHOWN_DRAWS = 16,
 };
@@ -23,59 +20,6 @@ typedef enum tpi_role {
     TPI_TESTED,
     TPI_ROLE_COUNT
 } tpi_role;
-
-/* The comments say what a kind uses of tpi_fault. */
-typedef enum tpi_fault_kind {
-    TPI_NO_FAULT,
-    /* Found by one side. */
-    TPI_PAST_END,      /* name, access, amount in bytes */
-    TPI_BEFORE_START,  /* name, access, amount in bytes */
-    TPI_BETWEEN_ROWS,  /* name, amount in bytes, `before` as the row */
-    TPI_INPUT_WRITTEN, /* name */
-    TPI_CRASH, /* amount as the signal, `before` as its code, `after` as the address; for SIGILL,
-                  text as the function */
-    TPI_HANG,  /* amount in seconds */
-    TPI_EXIT,  /* amount as the status */
-    TPI_EXCEPTION,   /* text */
-    TPI_ASSERTION,   /* text, file, line */
-    TPI_INEXACT,     /* name, type, `after` as the bits, exact, error, file, line */
-    TPI_REGISTER,    /* name of the kernel, text as the register */
-    TPI_STACK,       /* name of the kernel */
-    TPI_FP_CONTROL,  /* name of the kernel or none, text as the register, before, after */
-    TPI_X87_STACK,   /* name of the kernel */
-    TPI_DIRECTION,   /* name of the kernel */
-    TPI_DIRTY_UPPER, /* name of the kernel */
-    /* Found by comparing two. */
-    TPI_DIFFERENCE, /* name, type, file, line */
-    TPI_COUNTS,     /* name, `before` and `after` as the two counts */
-    TPI_DIVERGED,   /* name of the first declaration that differs, or none */
-    /* Not the code's fault, but the test's or the machine's: text, file, line. */
-    TPI_MISUSE,
-    TPI_FAULT_KIND_COUNT
-} tpi_fault_kind;
-
-typedef enum tpi_access {
-    TPI_ACCESSED, /* the CPU does not say how */
-    TPI_READ,
-    TPI_WROTE,
-} tpi_access;
-
-typedef struct tpi_fault {
-    tpi_fault_kind kind;
-    tpi_access access;
-    tp_type type;
-    bool at_guard; /* a guard page stopped it, so `amount` is only a lower bound */
-    int64_t amount;
-    uint64_t before;
-    uint64_t after;
-    double exact;
-    double error;
-    unsigned line;
-    char name[TPI_NAME_SIZE];
-    char file[TPI_PATH_SIZE];
-    char text[TPI_TEXT_SIZE];
-    char output[TPI_OUTPUT_SIZE]; /* the last that a routed process printed before it died */
-} tpi_fault;
 
 typedef enum tpi_ending {
     TPI_FINISHED,  /* the body returned, or a fault ended it */
@@ -203,15 +147,5 @@ static inline const void *tpi_row_of(const tpi_item *item, size_t row)
     return (const char *)item->data +
            (ptrdiff_t)row * item->stride * (ptrdiff_t)tpi_element_size(item);
 }
-
-/* Copies as much of a text as fits an array. */
-#define TPI_SET_TEXT(array, text) tpi_set_text(array, sizeof(array), text)
-void tpi_set_text(char *to, size_t size, const char *text);
-
-/* Copies the name of a declaration, without the options that a result's text ends in. */
-void tpi_name_site(char name[TPI_NAME_SIZE], const tp_site_ *site);
-
-/* Makes `fault` a blank one of this kind, at a site if that is not null. */
-void tpi_start_fault(tpi_fault *fault, tpi_fault_kind kind, const tp_site_ *site);
 
 #endif

@@ -1,7 +1,7 @@
 /* Turns the options that users wrote into tolerances and domains. */
 #include "case/options.h"
 
-#include "tier/element.h"
+#include "base/element.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* The declarations that record what a body computed, or expects. */
-#include "case/state.h"
+#include "base/element.h"
+#include "case/context.h"
 #include "compare/oracle.h"
-#include "tier/element.h"
 #include "tier/list.h"
 
 #include <math.h>
@@ -15,8 +15,8 @@ void tp_declare_result_(const tp_site_ *site, const tp_options_ *options, const 
     TPI_HARNESS_WORK;
     tpi_declaring(site);
     tpi_charge(site, 2 * sizeof(tpi_result));
-    tpi_storage *const storage = &tpi_run.storage[tpi_run.role];
-    tpi_observation *const seen = tpi_run.seen;
+    tpi_storage *const storage = &tpi_context.storage[tpi_context.role];
+    tpi_observation *const seen = tpi_context.seen;
     if (seen->result_count == storage->result_capacity)
         seen->results = tpi_grow(seen->results, &storage->result_capacity, seen->result_count + 1,
                                  sizeof(tpi_result));
@@ -30,15 +30,16 @@ void tp_declare_result_(const tp_site_ *site, const tp_options_ *options, const 
 /* Room for a copy of an array. Earlier copies move with the store when it grows. */
 static void *reserve_array(size_t bytes)
 {
-    tpi_storage *const storage = &tpi_run.storage[tpi_run.role];
-    const size_t offset = tpi_run.counts.array_bytes;
-    tpi_run.counts.array_bytes += (bytes + ARRAY_ALIGNMENT - 1) / ARRAY_ALIGNMENT * ARRAY_ALIGNMENT;
-    if (tpi_run.counts.array_bytes >= storage->array_capacity) {
+    tpi_storage *const storage = &tpi_context.storage[tpi_context.role];
+    const size_t offset = tpi_context.counts.array_bytes;
+    tpi_context.counts.array_bytes +=
+        (bytes + ARRAY_ALIGNMENT - 1) / ARRAY_ALIGNMENT * ARRAY_ALIGNMENT;
+    if (tpi_context.counts.array_bytes >= storage->array_capacity) {
         const uintptr_t old = (uintptr_t)storage->arrays;
-        storage->arrays =
-            tpi_grow(storage->arrays, &storage->array_capacity, tpi_run.counts.array_bytes + 1, 1);
-        for (size_t i = 0; i < tpi_run.seen->item_count; i++) {
-            tpi_item *const item = &tpi_run.seen->items[i];
+        storage->arrays = tpi_grow(storage->arrays, &storage->array_capacity,
+                                   tpi_context.counts.array_bytes + 1, 1);
+        for (size_t i = 0; i < tpi_context.seen->item_count; i++) {
+            tpi_item *const item = &tpi_context.seen->items[i];
             if (item->site->kind == TPI_SITE_ARRAY)
                 item->data = storage->arrays + ((uintptr_t)item->data - old);
         }
@@ -82,7 +83,7 @@ void tp_declare_expect_(const tp_site_ *site, const tp_options_ *options, const 
     if (isinf(tolerance.abs))
         return;
 
-    tpi_observation *const seen = tpi_run.seen;
+    tpi_observation *const seen = tpi_context.seen;
     const uint64_t bits = tpi_load(site->type, actual, 0);
     double error = 0;
     const bool matches = tpi_matches_exact(site->type, bits, exact, &tolerance, &error);
@@ -92,9 +93,9 @@ void tp_declare_expect_(const tp_site_ *site, const tp_options_ *options, const 
         seen->oracle_error = error;
     tpi_fault *const fault = matches ? NULL : tpi_raise(TPI_INEXACT, site);
     if (fault) {
-        fault->after = bits;
-        fault->exact = (double)exact;
-        fault->error = error;
+        fault->inexact.bits = bits;
+        fault->inexact.exact = (double)exact;
+        fault->inexact.error = error;
     }
 }
 
@@ -105,7 +106,7 @@ static tpi_tier_set known_tiers(const tp_site_ *site, const char *list)
         char list[TPI_NAME_SIZE];
         tpi_tier_set tiers;
     } cache[TPI_MOST_KNOWN];
-    const size_t slot = tpi_run.seen->known_count;
+    const size_t slot = tpi_context.seen->known_count;
     if (cache[slot].tiers && list && strcmp(cache[slot].list, list) == 0)
         return cache[slot].tiers;
 
@@ -124,7 +125,7 @@ void tp_declare_known_(const tp_site_ *site, const char *tiers, bool holds, cons
 {
     TPI_HARNESS_WORK;
     tpi_declaring(site);
-    tpi_observation *const seen = tpi_run.seen;
+    tpi_observation *const seen = tpi_context.seen;
     for (size_t i = 0; i < seen->known_count; i++)
         if (seen->known[i].site == site && seen->known[i].why == why) {
             seen->known[i].holds |= holds;

@@ -3,9 +3,9 @@
 
 #include "case/buffer.h"
 #include "case/call.h"
+#include "case/context.h"
 #include "case/machine.h"
 #include "case/options.h"
-#include "case/state.h"
 #include "case/stopwatch.h"
 #include "case/trap.h"
 #include "tier/override.h"
@@ -21,15 +21,16 @@ void tpi_open_runs(const tpi_body *body)
 {
     if (open_count++)
         return;
-    tpi_run.ever_declared = false;
+    tpi_context.ever_declared = false;
     outside_modes = tpi_read_modes();
     tpi_install_traps(body);
     for (tp_type type = 0; type < TP_TYPE_COUNT; type++)
-        tpi_resolve_tolerance(&body->test->options, NULL, type, &tpi_run.default_tolerances[type]);
+        tpi_resolve_tolerance(&body->test->options, NULL, type,
+                              &tpi_context.default_tolerances[type]);
     /* An empty list is not null, so that a loop may add its count to it. */
     for (tpi_role role = 0; role < TPI_ROLE_COUNT; role++) {
-        tpi_run.storage[role].observation.items = malloc(sizeof(tpi_item));
-        tpi_run.storage[role].observation.results = malloc(sizeof(tpi_result));
+        tpi_context.storage[role].observation.items = malloc(sizeof(tpi_item));
+        tpi_context.storage[role].observation.results = malloc(sizeof(tpi_result));
     }
 }
 
@@ -40,9 +41,9 @@ void tpi_close_runs(void)
     tpi_remove_traps();
     tpi_set_vector_bytes(0);
     /* A stopped thread's pool may still be at work on the buffers. */
-    if (!tpi_run.seen || !tpi_run.seen->broken)
+    if (!tpi_context.seen || !tpi_context.seen->broken)
         tpi_release_buffers();
-    for (tpi_storage *storage = tpi_run.storage; storage < tpi_run.storage + TPI_ROLE_COUNT;
+    for (tpi_storage *storage = tpi_context.storage; storage < tpi_context.storage + TPI_ROLE_COUNT;
          storage++) {
         free(storage->observation.items);
         free(storage->observation.results);
@@ -60,43 +61,43 @@ void tpi_continue_runs_in_fork(const tpi_body *body)
 
 static void begin(const tpi_body *body, const tpi_case *self, tpi_role role)
 {
-    tpi_run.follows_reference = role == TPI_TESTED && last_reference_case == self;
+    tpi_context.follows_reference = role == TPI_TESTED && last_reference_case == self;
     last_reference_case = role == TPI_REFERENCE ? self : NULL;
     if (body->progress) {
-        if (!tpi_run.follows_reference)
+        if (!tpi_context.follows_reference)
             tpi_copy_case(&body->progress->current, self);
         body->progress->role = role;
         body->progress->running = true;
     }
-    tpi_run.spectator = self->timed ? tpi_start_stopwatch() : body->spectator;
-    tpi_run.current = self;
-    tpi_run.role = role;
-    tpi_run.counts = (tpi_counts){0};
-    tpi_run.seen = &tpi_run.storage[role].observation;
-    memset(tpi_run.seen, 0, offsetof(tpi_observation, known));
-    tpi_run.seen->fault.kind = TPI_NO_FAULT;
-    __atomic_store_n(&tpi_run.serial, tpi_run.serial + 1, __ATOMIC_RELAXED);
+    tpi_context.listener = self->timed ? tpi_start_stopwatch() : body->listener;
+    tpi_context.current = self;
+    tpi_context.role = role;
+    tpi_context.counts = (tpi_counts){0};
+    tpi_context.seen = &tpi_context.storage[role].observation;
+    memset(tpi_context.seen, 0, offsetof(tpi_observation, known));
+    tpi_context.seen->fault.kind = TPI_NO_FAULT;
+    __atomic_store_n(&tpi_context.serial, tpi_context.serial + 1, __ATOMIC_RELAXED);
     tpi_reset_calls();
 }
 
 static void set_running(const tpi_body *body)
 {
     tpi_on_body_thread = body;
-    __atomic_store_n(&tpi_run.body, body, __ATOMIC_RELEASE);
+    __atomic_store_n(&tpi_context.body, body, __ATOMIC_RELEASE);
 }
 
 /* False if the body was left by a jump. */
 __attribute__((noinline)) static bool call_body(const tpi_body *body)
 {
-    if (sigsetjmp(tpi_run.exit, 0)) {
+    if (sigsetjmp(tpi_context.exit, 0)) {
         set_running(NULL);
         return false;
     }
     set_running(body);
-    if (!tpi_set_vector_bytes(tpi_run.current->vector_bytes))
+    if (!tpi_set_vector_bytes(tpi_context.current->vector_bytes))
         tpi_refuse(NULL, "this CPU has no SVE vector length of %d bits",
-                   8 * tpi_run.current->vector_bytes);
-    tpi_resume_spectator(&(const void *){NULL});
+                   8 * tpi_context.current->vector_bytes);
+    tpi_resume_listener(&(const void *){NULL});
     body->test->body(body->parameter);
     set_running(NULL);
     return true;
@@ -107,7 +108,7 @@ const tpi_observation *tpi_run_case(const tpi_body *body, const tpi_case *self,
 {
     begin(body, self, role);
     tpi_cap_process(allowed);
-    tpi_run.calls_plainly = role == TPI_REFERENCE && allowed == tpi_tier_bit(TP_TIER_SCALAR);
+    tpi_context.calls_plainly = role == TPI_REFERENCE && allowed == tpi_tier_bit(TP_TIER_SCALAR);
     const tpi_modes outside = outside_modes;
     tpi_modes inside = outside;
     if (self->fp_mode != TPI_FP_NEAREST) {
@@ -116,21 +117,21 @@ const tpi_observation *tpi_run_case(const tpi_body *body, const tpi_case *self,
     }
 
     const bool returned = call_body(body);
-    tpi_pause_spectator(NULL);
+    tpi_pause_listener(NULL);
     const bool modes_kept = returned && tpi_check_modes(inside, tpi_read_modes(), NULL);
     if (!modes_kept || self->fp_mode != TPI_FP_NEAREST)
         tpi_write_modes(outside);
     if (!returned) {
         tpi_explain_trap();
         tpi_reset_thread_override();
-        if (tpi_run.seen->fault.kind != TPI_NO_FAULT)
+        if (tpi_context.seen->fault.kind != TPI_NO_FAULT)
             tpi_reset_machine();
     }
     if (self->timed)
-        tpi_run.seen->nanoseconds = tpi_stop_stopwatch();
+        tpi_context.seen->nanoseconds = tpi_stop_stopwatch();
     tpi_check_buffers();
-    tpi_run.seen->usage = tpi_take_usage();
+    tpi_context.seen->usage = tpi_take_usage();
     if (body->progress)
         body->progress->running = false;
-    return tpi_run.seen;
+    return tpi_context.seen;
 }

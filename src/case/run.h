@@ -21,18 +21,18 @@ typedef struct tpi_progress {
 
 /* Is told when the harness takes over from a body's own code, and when it hands back. `caller` is
  * where the body goes on, or null at its start. */
-typedef struct tpi_spectator {
+typedef struct tpi_body_listener {
     void (*pause)(void);
     void (*resume)(const void *caller);
-} tpi_spectator;
+} tpi_body_listener;
 
 typedef struct tpi_body {
     const tp_test_ *test;
     void *parameter;
-    tpi_progress *progress;         /* may be null */
-    bool strict;                    /* dirty upper vector halves are a fault */
-    bool debugging;                 /* nothing counts as a hang */
-    const tpi_spectator *spectator; /* may be null */
+    tpi_progress *progress;            /* may be null */
+    bool strict;                       /* dirty upper vector halves are a fault */
+    bool debugging;                    /* nothing counts as a hang */
+    const tpi_body_listener *listener; /* may be null */
     /* For a routed test, the bytes from which another process finds this body and its parameter. */
     const void *briefing;
     size_t briefing_size;

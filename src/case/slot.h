@@ -3,7 +3,7 @@
 #define TPI_CASE_SLOT_H
 
 #include "case/layout.h"
-#include "case/region.h"
+#include "os/region.h"
 
 enum {
     TPI_MOST_BUFFERS = 2048,
@@ -13,7 +13,7 @@ enum {
 };
 
 /* The buffer that is declared in the same turn in every run. */
-typedef struct tpi_buffer_slot {
+typedef struct tpi_buffer {
     const tp_site_ *site;
     tpi_region *region;
     tpi_layout layout;
@@ -29,16 +29,16 @@ typedef struct tpi_buffer_slot {
     tpi_region small[TPI_HOME_COUNT];
     tpi_region large[TPI_HOME_COUNT];
     uint64_t large_serial[TPI_HOME_COUNT];
-} tpi_buffer_slot;
+} tpi_buffer;
 
-extern tpi_buffer_slot tpi_slots[TPI_MOST_BUFFERS] __attribute__((visibility("hidden")));
+extern tpi_buffer tpi_slots[TPI_MOST_BUFFERS] __attribute__((visibility("hidden")));
 extern size_t tpi_slots_used __attribute__((visibility("hidden")));
 
 /* A region of at least `room` bytes. It ends the run if the system has none. */
-tpi_region *tpi_region_for(tpi_buffer_slot *self, const tp_site_ *site, size_t home, size_t room);
+tpi_region *tpi_region_for(tpi_buffer *self, const tp_site_ *site, size_t home, size_t room);
 
 /* The buffer of this run that the body got as `pointer`, or null. */
-tpi_buffer_slot *tpi_slot_at(const void *pointer);
+tpi_buffer *tpi_buffer_at(const void *pointer);
 
 /* Lays an output over the input at `may_alias` and returns its address, if the case asks for that
  * and it fits; else null. */

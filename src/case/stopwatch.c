@@ -42,14 +42,14 @@ static void resume_body(const void *caller)
     stretches.ticks -= tpi_read_ticks();
 }
 
-const tpi_spectator *tpi_start_stopwatch(void)
+const tpi_body_listener *tpi_start_stopwatch(void)
 {
-    static const tpi_spectator spectator = {pause_body, resume_body};
+    static const tpi_body_listener listener = {pause_body, resume_body};
     tpi_watch.ticks = tpi_watch.depth = calls = 0;
     tpi_watch.return_address = NULL;
     stretches.running = false;
     stretches.ticks = stretches.count = 0;
-    return &spectator;
+    return &listener;
 }
 
 tp_function_ tpi_time_call(tp_function_ function)
@@ -115,13 +115,13 @@ double tpi_stop_stopwatch(void)
     const double intervals = (double)(by_calls ? calls : stretches.count);
 
     /* The cost of a reading follows the clock speed, so it is measured beside each run. */
-    const tpi_spectator *const volatile spectator = tpi_start_stopwatch();
+    const tpi_body_listener *const volatile listener = tpi_start_stopwatch();
     for (int i = 0; i < EMPTY_INTERVALS; i++)
         if (by_calls) {
             tpi_time_call(do_nothing)();
         } else {
-            spectator->resume(NULL);
-            spectator->pause();
+            listener->resume(NULL);
+            listener->pause();
         }
     return (ticks - intervals * (double)*total / EMPTY_INTERVALS) * nanoseconds_per_tick();
 }

@@ -31,8 +31,8 @@ extern tpi_stopwatch tpi_watch __attribute__((visibility("hidden")));
 void tpi_timed_call(void);
 uint64_t tpi_read_ticks(void);
 
-/* Begins a run, which must have this spectator. */
-const tpi_spectator *tpi_start_stopwatch(void);
+/* Begins a run, which must have this listener. */
+const tpi_body_listener *tpi_start_stopwatch(void);
 
 /* What to call in place of `function`. */
 tp_function_ tpi_time_call(tp_function_ function);

@@ -2,7 +2,7 @@
  * another follows, w, x and y for runs of zeros, and a checksum at the end. */
 #include "case/token.h"
 
-#include "corpus/random.h"
+#include "base/random.h"
 
 #include <ctype.h>
 
@@ -38,7 +38,7 @@ static const field case_fields[] = {
     ONE(tpi_case, seed, UINT64_MAX),
     ONE(tpi_case, phase, UINT64_MAX),
     ONE(tpi_case, pattern, TPI_PATTERN_COUNT - 1),
-    ONE(tpi_case, spare, TPI_SPARE_ALL),
+    ONE(tpi_case, gentle, TPI_GENTLEST),
     ALL(tpi_case, lengths, UINT32_MAX),
     ALL(tpi_case, choices, UINT32_MAX),
     ALL(tpi_case, places, UINT8_MAX),

@@ -2,8 +2,8 @@
 #include "case/trap.h"
 
 #include "case/buffer.h"
-#include "case/state.h"
-#include "case/symbol.h"
+#include "case/context.h"
+#include "os/symbol.h"
 
 #include <pthread.h>
 #include <semaphore.h>
@@ -78,7 +78,7 @@ static tpi_access access_of(const ucontext_t *context)
 
 void tpi_stop_other_thread(void)
 {
-    tpi_run.seen->broken = true;
+    tpi_context.seen->broken = true;
     pthread_kill(traps.body_thread, LEAVE_SIGNAL);
     for (;;)
         pause();
@@ -88,12 +88,12 @@ static void on_leave_signal(void)
 {
     if (!tpi_on_body_thread)
         return;
-    if (!tpi_run.seen->broken) {
-        if (__atomic_load_n(&traps.hung_serial, __ATOMIC_ACQUIRE) != tpi_run.serial)
+    if (!tpi_context.seen->broken) {
+        if (__atomic_load_n(&traps.hung_serial, __ATOMIC_ACQUIRE) != tpi_context.serial)
             return;
         traps.kind = TPI_HANG;
     }
-    siglongjmp(tpi_run.exit, 1);
+    siglongjmp(tpi_context.exit, 1);
 }
 
 static void on_signal(int number, siginfo_t *info, void *context)
@@ -181,7 +181,7 @@ static void *watch(void *unused)
     while (tick()) {
         if (!is_charged(&used, &owed))
             continue;
-        const uint64_t serial = __atomic_load_n(&tpi_run.serial, __ATOMIC_RELAXED);
+        const uint64_t serial = __atomic_load_n(&tpi_context.serial, __ATOMIC_RELAXED);
         if (serial != watched || !tpi_in_body()) {
             if (watched != traps.hung_serial && ticks > slowest)
                 slowest = ticks;
@@ -190,7 +190,7 @@ static void *watch(void *unused)
             continue;
         }
         const uint64_t base = tpi_expects_hangs() ? EXPECTED_HANG_TICKS : traps.hang_ticks;
-        const uint64_t limit = base + SLOWDOWN * slowest + tpi_run.seen->bytes / BYTES_PER_TICK;
+        const uint64_t limit = base + SLOWDOWN * slowest + tpi_context.seen->bytes / BYTES_PER_TICK;
         if (++ticks >= limit + DEAF_TICKS)
             give_up();
         if (ticks >= limit) {
@@ -275,12 +275,12 @@ void tpi_explain_trap(void)
     hook_exit();
     if (!fault)
         return;
-    fault->amount = traps.amount;
+    fault->crash.signal = traps.amount;
     if (kind != TPI_CRASH)
         return;
-    fault->before = (uint64_t)traps.code;
-    fault->after = traps.address;
-    fault->access = traps.access;
+    fault->crash.code = traps.code;
+    fault->crash.address = traps.address;
+    fault->crash.access = traps.access;
     if (traps.amount == SIGILL)
         tpi_name_address((const void *)traps.address, fault->text, sizeof fault->text);
     if (traps.amount == SIGSEGV && traps.code != SI_KERNEL)

@@ -1,7 +1,7 @@
 /* Records how the code under test consults its tier. */
+#include "base/random.h"
 #include "case/call.h"
-#include "case/state.h"
-#include "corpus/random.h"
+#include "case/context.h"
 #include "tier/override.h"
 
 #include <dlfcn.h>

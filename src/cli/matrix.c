@@ -16,6 +16,12 @@ typedef struct matrix {
     tpi_report whole;
 } matrix;
 
+static bool is_same_fault(const tpi_fault *a, const tpi_fault *b)
+{
+    return a->kind == b->kind && (a->kind != TPI_CRASH || a->crash.signal == b->crash.signal) &&
+           (!tpi_is_overrun(a->kind) || a->stray.bytes == b->stray.bytes);
+}
+
 /* Whether the native run has already shown this failure, perhaps on a tier with the same code. */
 static bool is_repeat(const tpi_verdict *failed, const tpi_verdict *here, const tpi_report *native)
 {
@@ -25,8 +31,7 @@ static bool is_repeat(const tpi_verdict *failed, const tpi_verdict *here, const 
         here = tpi_find_verdict(native, &lower);
     }
     return here && here->outcome == failed->outcome &&
-           here->failure.fault.kind == failed->failure.fault.kind &&
-           here->failure.fault.amount == failed->failure.fault.amount;
+           is_same_fault(&here->failure.fault, &failed->failure.fault);
 }
 
 /* Withdraws each failure that is no news, or may be qemu's own, so the native verdict stands. */

@@ -1,9 +1,9 @@
 /* `tierparity merge`: one matrix from the JSON reports of several shards or machines. */
 #include "cli/combine.h"
 #include "cli/command.h"
+#include "engine/shard.h"
 #include "report/verdict.h"
-#include "search/settings.h"
-#include "search/shard.h"
+#include "source/settings.h"
 
 #include <getopt.h>
 #include <stdlib.h>

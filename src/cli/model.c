@@ -1,7 +1,7 @@
 /* What qemu offers for each tier, and where its answers cannot be trusted. */
 #include "cli/model.h"
 
-#include "tier/element.h"
+#include "base/element.h"
 
 const char *tpi_oldest_model(tp_tier tier)
 {

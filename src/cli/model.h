@@ -2,7 +2,7 @@
 #ifndef TPI_CLI_MODEL_H
 #define TPI_CLI_MODEL_H
 
-#include "search/verdict.h"
+#include "result/verdict.h"
 
 /* The oldest CPU model that has the tier, or null if qemu has none. */
 const char *tpi_oldest_model(tp_tier tier);

@@ -4,7 +4,7 @@
 
 #include "cli/suite.h"
 #include "report/matrix.h"
-#include "search/settings.h"
+#include "source/settings.h"
 
 typedef struct tpi_pass {
     const tpi_suite *suite;

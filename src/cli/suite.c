@@ -2,7 +2,7 @@
 #include "cli/suite.h"
 
 #include "cli/command.h"
-#include "side/emulation.h"
+#include "os/emulation.h"
 
 #include <elf.h>
 #include <errno.h>

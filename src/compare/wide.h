@@ -3,7 +3,7 @@
 #ifndef TPI_COMPARE_WIDE_H
 #define TPI_COMPARE_WIDE_H
 
-#include "tier/element.h"
+#include "base/element.h"
 
 __extension__ typedef unsigned __int128 tpi_u128;
 

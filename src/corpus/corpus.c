@@ -1,7 +1,7 @@
 /* The public corpus functions, which check their arguments. */
+#include "base/element.h"
 #include "corpus/catalogue.h"
 #include "corpus/pattern.h"
-#include "tier/element.h"
 
 #include <tierparity/corpus.h>
 

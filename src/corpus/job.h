@@ -2,8 +2,8 @@
 #ifndef TPI_CORPUS_JOB_H
 #define TPI_CORPUS_JOB_H
 
+#include "base/random.h"
 #include "corpus/palette.h"
-#include "corpus/random.h"
 
 enum {
     /* A prime. Patterns that are slow to compute repeat after this many elements. */

@@ -2,33 +2,8 @@
 #ifndef TPI_CORPUS_RANK_H
 #define TPI_CORPUS_RANK_H
 
-#include "tier/element.h"
-
-static inline uint64_t tpi_min(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
-
-static inline uint64_t tpi_max(uint64_t a, uint64_t b)
-{
-    return a > b ? a : b;
-}
-
-static inline uint64_t tpi_clamp(uint64_t value, uint64_t least, uint64_t most)
-{
-    return tpi_min(tpi_max(value, least), most);
-}
-
-/* a - b, or 0 if that is negative. */
-static inline uint64_t tpi_excess(uint64_t a, uint64_t b)
-{
-    return a > b ? a - b : 0;
-}
-
-static inline int tpi_bit_length(uint64_t value)
-{
-    return value ? 64 - __builtin_clzll(value) : 0;
-}
+#include "base/arithmetic.h"
+#include "base/element.h"
 
 /* A rank numbers a type's encodings in rising order of value. -0 comes just before +0, and the
  * infinities and NaNs lie at both ends, where they are neighbours modulo the number of ranks. */

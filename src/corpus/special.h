@@ -2,8 +2,8 @@
 #ifndef TPI_CORPUS_SPECIAL_H
 #define TPI_CORPUS_SPECIAL_H
 
+#include "base/random.h"
 #include "corpus/palette.h"
-#include "corpus/random.h"
 
 /* Half of the draws are from the front of the list: bounds, zeros, infinities and NaNs. */
 static inline uint64_t tpi_draw_listed(const tpi_palette *palette, uint64_t word)

@@ -1,9 +1,9 @@
 /* TP_CHECK: the engine without Criterion, every tier in this process. */
+#include "engine/search.h"
+#include "engine/timing.h"
 #include "report/matrix.h"
 #include "report/sweep.h"
 #include "report/verdict.h"
-#include "search/search.h"
-#include "search/timing.h"
 #include "tier/list.h"
 
 #include <errno.h>

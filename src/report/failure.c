@@ -2,9 +2,9 @@
 #include "report/failure.h"
 
 #include "case/token.h"
+#include "os/emulation.h"
 #include "report/fault.h"
 #include "report/value.h"
-#include "side/emulation.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef TPI_REPORT_FAILURE_H
 #define TPI_REPORT_FAILURE_H
 
-#include "search/verdict.h"
+#include "result/verdict.h"
 
 #include <stdio.h>
 

@@ -1,9 +1,9 @@
 /* Words for what went wrong in a case, and for its likely causes. */
 #include "report/fault.h"
 
+#include "base/element.h"
 #include "case/layout.h"
 #include "report/value.h"
-#include "tier/element.h"
 
 #include <inttypes.h>
 #include <signal.h>
@@ -12,25 +12,25 @@ static void write_overrun(FILE *out, const tpi_fault *fault)
 {
     static const char *const verbs[] = {
         [TPI_ACCESSED] = "accessed", [TPI_READ] = "read", [TPI_WROTE] = "wrote"};
-    const bool or_more =
-        fault->at_guard || (fault->access == TPI_WROTE && fault->amount == TPI_MARGIN);
-    fprintf(out, "%s %" PRId64 " byte%s%s %s of `%s`", verbs[fault->access], fault->amount,
-            tpi_plural((uint64_t)fault->amount), or_more ? " or more" : "",
+    const bool or_more = fault->stray.at_guard ||
+                         (fault->stray.access == TPI_WROTE && fault->stray.bytes == TPI_MARGIN);
+    fprintf(out, "%s %" PRId64 " byte%s%s %s of `%s`", verbs[fault->stray.access],
+            fault->stray.bytes, tpi_plural((uint64_t)fault->stray.bytes), or_more ? " or more" : "",
             fault->kind == TPI_PAST_END ? "past the end" : "before the start", fault->name);
 }
 
 static void write_crash(FILE *out, const tpi_fault *fault)
 {
-    const int number = (int)fault->amount;
+    const int number = (int)fault->crash.signal;
     if (number == SIGABRT) {
         fputs("aborted (SIGABRT)", out);
         return;
     }
     fprintf(out, "crashed with SIG%s", sigabbrev_np(number));
-    if (number == SIGSEGV && (int)fault->before == SI_KERNEL)
+    if (number == SIGSEGV && fault->crash.code == SI_KERNEL)
         fputs(": an aligned access to a misaligned address, or a wild pointer", out);
     else if (number == SIGSEGV || number == SIGBUS)
-        fprintf(out, " at address 0x%" PRIx64, fault->after);
+        fprintf(out, " at address 0x%" PRIx64, fault->crash.address);
     else if (number == SIGILL && fault->text[0])
         fprintf(out, " at `%s`: an instruction that this CPU lacks", fault->text);
 }
@@ -84,7 +84,7 @@ static void write_machine_fault(FILE *out, const tpi_fault *fault)
     else if (fault->kind == TPI_FP_CONTROL)
         fprintf(out,
                 "left the floating-point modes changed: %s went from 0x%" PRIx64 " to 0x%" PRIx64,
-                fault->text, fault->before, fault->after);
+                fault->text, fault->modes.before, fault->modes.after);
     else if (fault->kind == TPI_X87_STACK)
         fputs("left the x87 stack in use, as MMX code without emms does", out);
     else if (fault->kind == TPI_DIRECTION)
@@ -105,7 +105,8 @@ void tpi_write_fault(FILE *out, const tpi_verdict *verdict)
         fprintf(out,
                 "wrote %" PRId64 " byte%s past the end of row %" PRIu64
                 " of `%s`, between the rows",
-                fault->amount, tpi_plural((uint64_t)fault->amount), fault->before, fault->name);
+                fault->stray.bytes, tpi_plural((uint64_t)fault->stray.bytes), fault->stray.row,
+                fault->name);
         break;
     case TPI_INPUT_WRITTEN:
         fprintf(out, "wrote to the read-only input `%s`", fault->name);
@@ -114,10 +115,11 @@ void tpi_write_fault(FILE *out, const tpi_verdict *verdict)
         write_crash(out, fault);
         break;
     case TPI_HANG:
-        fprintf(out, "hangs: it had not returned after %" PRId64 " s", fault->amount);
+        fprintf(out, "hangs: it had not returned after %" PRId64 " s", fault->hang.seconds);
         break;
     case TPI_EXIT:
-        fprintf(out, "exited with status %" PRId64 " in the middle of the body", fault->amount);
+        fprintf(out, "exited with status %" PRId64 " in the middle of the body",
+                fault->exit.status);
         break;
     case TPI_EXCEPTION:
         fprintf(out, "threw an exception: %s", fault->text);
@@ -127,14 +129,15 @@ void tpi_write_fault(FILE *out, const tpi_verdict *verdict)
         break;
     case TPI_INEXACT:
         fprintf(out, "%s is %s, %.6g ulp from the exact %.17g", fault->name,
-                tpi_decimal_and_hex(fault->type, fault->after).text, fault->error, fault->exact);
+                tpi_decimal_and_hex(fault->type, fault->inexact.bits).text, fault->inexact.error,
+                fault->inexact.exact);
         break;
     case TPI_DIFFERENCE:
         write_difference(out, verdict);
         break;
     case TPI_COUNTS:
         fprintf(out, "`%s` has %" PRIu64 " element%s, and %" PRIu64 " %s %s", fault->name,
-                fault->after, tpi_plural(fault->after), fault->before,
+                fault->counts.tested, tpi_plural(fault->counts.tested), fault->counts.reference,
                 verdict->failure.against_record ? "in" : "under", tpi_reference_name(verdict));
         break;
     case TPI_DIVERGED:

@@ -2,7 +2,7 @@
 #ifndef TPI_REPORT_FAULT_H
 #define TPI_REPORT_FAULT_H
 
-#include "search/verdict.h"
+#include "result/verdict.h"
 
 #include <stdio.h>
 

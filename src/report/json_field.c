@@ -1,7 +1,7 @@
 /* The JSON report's keys and names. They are a promise to users: add to them, and change none. */
 #include "report/json_field.h"
 
-#include "tier/element.h"
+#include "base/element.h"
 
 #define NAMES(count, ...)                                                    \
     {                                                                        \
@@ -154,7 +154,7 @@ static const tpi_names zero_policies = NAMES(TP_ZERO_ANY + 1,
     ALL(how, member), .count_offset = offsetof(OWNER, count), .count_size = sizeof MEMBER(count)
 
 #define OWNER tpi_run
-const tpi_field tpi_run_fields[] = {
+const tpi_json_field tpi_run_fields[] = {
     {ONE(TEXT, release)},
     {ONE(TEXT, program)},
     {ONE(NAME, architecture), .names = &tpi_architecture_names},
@@ -170,28 +170,44 @@ const tpi_field tpi_run_fields[] = {
 };
 #undef OWNER
 
+#define KIND(name) (UINT32_C(1) << TPI_##name)
+#define STRAY (KIND(PAST_END) | KIND(BEFORE_START) | KIND(BETWEEN_ROWS) | KIND(INPUT_WRITTEN))
+#define DETAIL(kinds, name, how, member) \
+    KEYED(name, how, member), .fault_kinds = (kinds), .sparse = true
+
 #define OWNER tpi_fault
-static const tpi_field fault_fields[] = {
+static const tpi_json_field fault_fields[] = {
     {ONE(NAME, kind), .names = &fault_kinds},
     {ONE(TEXT, name)},
     {ONE(TEXT, file)},
     {ONE(UNSIGNED, line)},
     {ONE(TEXT, text)},
     {ONE(NAME, type), .names = &types, .nullable = true},
-    {ONE(NAME, access), .names = &accesses, .sparse = true},
-    {ONE(BOOL, at_guard), .sparse = true},
-    {ONE(SIGNED, amount), .sparse = true},
-    {ONE(BITS, before), .sparse = true},
-    {ONE(BITS, after), .sparse = true},
-    {ONE(REAL, exact), .sparse = true},
-    {ONE(REAL, error), .sparse = true},
+    {DETAIL(STRAY, "access", NAME, stray.access), .names = &accesses},
+    {DETAIL(STRAY, "at_guard", BOOL, stray.at_guard)},
+    {DETAIL(STRAY, "amount", SIGNED, stray.bytes)},
+    {DETAIL(STRAY, "before", BITS, stray.row)},
+    {DETAIL(KIND(CRASH), "access", NAME, crash.access), .names = &accesses},
+    {DETAIL(KIND(CRASH), "amount", SIGNED, crash.signal)},
+    {DETAIL(KIND(CRASH), "before", BITS, crash.code)},
+    {DETAIL(KIND(CRASH), "after", BITS, crash.address)},
+    {DETAIL(KIND(HANG), "amount", SIGNED, hang.seconds)},
+    {DETAIL(KIND(EXIT), "amount", SIGNED, exit.status)},
+    {DETAIL(KIND(INEXACT), "before", BITS, inexact.before)},
+    {DETAIL(KIND(INEXACT), "after", BITS, inexact.bits)},
+    {DETAIL(KIND(INEXACT), "exact", REAL, inexact.exact)},
+    {DETAIL(KIND(INEXACT), "error", REAL, inexact.error)},
+    {DETAIL(KIND(FP_CONTROL), "before", BITS, modes.before)},
+    {DETAIL(KIND(FP_CONTROL), "after", BITS, modes.after)},
+    {DETAIL(KIND(COUNTS), "before", BITS, counts.reference)},
+    {DETAIL(KIND(COUNTS), "after", BITS, counts.tested)},
     {ONE(TEXT, output), .sparse = true},
     {0},
 };
 #undef OWNER
 
 #define OWNER tpi_scalar
-static const tpi_field scalar_fields[] = {
+static const tpi_json_field scalar_fields[] = {
     {ONE(TEXT, name)},
     {ONE(NAME, kind), .names = &site_kinds},
     {ONE(NAME, type), .names = &types, .nullable = true},
@@ -202,7 +218,7 @@ static const tpi_field scalar_fields[] = {
 #undef OWNER
 
 #define OWNER tpi_element
-static const tpi_field element_fields[] = {
+static const tpi_json_field element_fields[] = {
     {ONE(UNSIGNED, index)},
     {ONE(BITS, bits)},
     {0},
@@ -210,7 +226,7 @@ static const tpi_field element_fields[] = {
 #undef OWNER
 
 #define OWNER tpi_array
-static const tpi_field array_fields[] = {
+static const tpi_json_field array_fields[] = {
     {ONE(TEXT, name)},
     {ONE(NAME, kind), .names = &site_kinds},
     {ONE(NAME, type), .names = &types, .nullable = true},
@@ -232,7 +248,7 @@ static const tpi_field array_fields[] = {
 #undef OWNER
 
 #define OWNER tpi_row
-static const tpi_field row_fields[] = {
+static const tpi_json_field row_fields[] = {
     {ONE(UNSIGNED, index)},
     {ALL(BITS, inputs)},
     {KEYED("reference", BITS, bits[TPI_REFERENCE])},
@@ -244,7 +260,7 @@ static const tpi_field row_fields[] = {
 #undef OWNER
 
 #define OWNER tp_tolerance
-static const tpi_field tolerance_fields[] = {
+static const tpi_json_field tolerance_fields[] = {
     {ONE(REAL, ulp)},
     {ONE(REAL, abs)},
     {ONE(REAL, rel)},
@@ -256,7 +272,7 @@ static const tpi_field tolerance_fields[] = {
 #undef OWNER
 
 #define OWNER tpi_failure
-static const tpi_field failure_fields[] = {
+static const tpi_json_field failure_fields[] = {
     {ONE(OBJECT, fault), .members = fault_fields},
     {ONE(BOOL, in_reference)},
     {ONE(BOOL, against_record)},
@@ -286,7 +302,7 @@ static const tpi_field failure_fields[] = {
 #undef OWNER
 
 #define OWNER tpi_warning
-static const tpi_field warning_fields[] = {
+static const tpi_json_field warning_fields[] = {
     {ONE(NAME, kind), .names = &warning_kinds, .required = true},
     {ONE(TEXT, subject)},
     {0},
@@ -294,7 +310,7 @@ static const tpi_field warning_fields[] = {
 #undef OWNER
 
 #define OWNER tpi_worst
-static const tpi_field worst_fields[] = {
+static const tpi_json_field worst_fields[] = {
     {ONE(REAL, error)},
     {ONE(UNSIGNED, position)},
     {SOME(OBJECT, inputs, input_count), .members = scalar_fields},
@@ -303,7 +319,7 @@ static const tpi_field worst_fields[] = {
 #undef OWNER
 
 #define OWNER tpi_sweep
-static const tpi_field sweep_fields[] = {
+static const tpi_json_field sweep_fields[] = {
     {ONE(UNSIGNED, total)},
     {ONE(UNSIGNED, done)},
     {ONE(UNSIGNED, unchecked)},
@@ -315,7 +331,7 @@ static const tpi_field sweep_fields[] = {
 #undef OWNER
 
 #define OWNER tpi_timing
-static const tpi_field timing_fields[] = {
+static const tpi_json_field timing_fields[] = {
     {ONE(UNSIGNED, elements)},
     {ONE(REAL, nanoseconds)},
     {ONE(REAL, reference_nanoseconds)},
@@ -329,7 +345,7 @@ static const tpi_names vector_lengths =
           "1536", "1664", "1792", "1920", "2048");
 
 #define OWNER tpi_verdict
-const tpi_field tpi_verdict_fields[] = {
+const tpi_json_field tpi_verdict_fields[] = {
     {ONE(TEXT, suite)},
     {ONE(TEXT, name), .required = true},
     {ONE(SIGNED, parameter), .fallback = -1},

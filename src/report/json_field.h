@@ -26,14 +26,15 @@ typedef struct tpi_names {
 } tpi_names;
 
 /* A table of these ends at a null key. */
-typedef struct tpi_field {
+typedef struct tpi_json_field {
     const char *key;
     tpi_field_kind kind;
     size_t offset;
     size_t size; /* of one element */
     const tpi_names *names;
-    const struct tpi_field *members;
-    int64_t fallback; /* an integer's or a name's value where the key is missing */
+    const struct tpi_json_field *members;
+    int64_t fallback;     /* an integer's or a name's value where the key is missing */
+    uint32_t fault_kinds; /* for a member of a fault's union, a bit for each kind that has it */
     bool required;
     bool nullable; /* null stands for the value after the last name */
     bool sparse;   /* left out if all its bytes are 0; a list loses the zeros at its end */
@@ -42,14 +43,20 @@ typedef struct tpi_field {
     size_t capacity;
     size_t count_offset;
     size_t count_size;
-} tpi_field;
+} tpi_json_field;
 
 /* A text that is not UTF-8 has its bytes in hexadecimal, under its key and this. */
 #define TPI_BYTES_SUFFIX "_bytes"
 
-extern const tpi_field tpi_run_fields[];
-extern const tpi_field tpi_verdict_fields[];
+extern const tpi_json_field tpi_run_fields[];
+extern const tpi_json_field tpi_verdict_fields[];
 extern const tpi_names tpi_architecture_names;
+
+/* False for a member of a fault's union that the fault's kind does not use. */
+static inline bool tpi_has_field(const tpi_json_field *field, const void *owner)
+{
+    return !field->fault_kinds || field->fault_kinds >> ((const tpi_fault *)owner)->kind & 1;
+}
 
 /* Null for a value that has none. */
 static inline const char *tpi_name_of(const tpi_names *names, uint64_t value)

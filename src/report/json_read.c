@@ -1,9 +1,9 @@
 /* Reads a report from JSON, and refuses one that could not be printed safely. */
 #include "report/json.h"
 
+#include "base/element.h"
 #include "case/token.h"
 #include "report/json_field.h"
-#include "tier/element.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -28,7 +28,8 @@ static bool refuse_within(char *error, const char *key, size_t index)
     return key ? refuse(error, ".%s%s", key, rest) : refuse(error, "[%zu]%s", index, rest);
 }
 
-static bool read_object(const json_t *object, const tpi_field *fields, char *owner, char *error);
+static bool read_object(const json_t *object, const tpi_json_field *fields, char *owner,
+                        char *error);
 
 static bool parse_integer(const char *text, bool *negative, uint64_t *magnitude)
 {
@@ -40,7 +41,8 @@ static bool parse_integer(const char *text, bool *negative, uint64_t *magnitude)
     return isdigit((unsigned char)digits[0]) && !errno && !*rest;
 }
 
-static bool read_integer(const json_t *value, const tpi_field *field, uint64_t *bits, char *error)
+static bool read_integer(const json_t *value, const tpi_json_field *field, uint64_t *bits,
+                         char *error)
 {
     bool negative = json_integer_value(value) < 0;
     uint64_t magnitude = (uint64_t)json_integer_value(value);
@@ -76,7 +78,7 @@ static uint64_t find_name(const tpi_names *names, const char *name)
     return found;
 }
 
-static bool read_name(const json_t *value, const tpi_field *field, uint64_t *bits, char *error)
+static bool read_name(const json_t *value, const tpi_json_field *field, uint64_t *bits, char *error)
 {
     *bits = find_name(field->names, json_string_value(value));
     if (*bits < field->names->count || (field->nullable && json_is_null(value)))
@@ -106,7 +108,7 @@ static void read_token(const char *token, tpi_failure *failure)
         failure->shrunk = (tpi_case){0};
 }
 
-static bool read_value(const json_t *value, const tpi_field *field, char *place, char *error)
+static bool read_value(const json_t *value, const tpi_json_field *field, char *place, char *error)
 {
     uint64_t bits = 0;
     bool valid;
@@ -140,7 +142,7 @@ static bool read_value(const json_t *value, const tpi_field *field, char *place,
     return valid;
 }
 
-static bool read_list(const json_t *list, const tpi_field *field, char *owner, char *error)
+static bool read_list(const json_t *list, const tpi_json_field *field, char *owner, char *error)
 {
     if (!json_is_array(list))
         return refuse(error, " is not an array");
@@ -156,7 +158,7 @@ static bool read_list(const json_t *list, const tpi_field *field, char *owner, c
 }
 
 /* Restores a text that was not UTF-8. */
-static void read_bytes(const json_t *object, const tpi_field *field, char *text)
+static void read_bytes(const json_t *object, const tpi_json_field *field, char *text)
 {
     char key[TPI_NAME_SIZE];
     snprintf(key, sizeof key, "%s" TPI_BYTES_SUFFIX, field->key);
@@ -170,12 +172,14 @@ static void read_bytes(const json_t *object, const tpi_field *field, char *text)
 }
 
 /* The owner starts as zeros. */
-static bool read_object(const json_t *object, const tpi_field *fields, char *owner, char *error)
+static bool read_object(const json_t *object, const tpi_json_field *fields, char *owner,
+                        char *error)
 {
     if (!json_is_object(object))
         return refuse(error, " is not an object");
-    for (const tpi_field *field = fields; field->key; field++) {
-        const json_t *const value = json_object_get(object, field->key);
+    for (const tpi_json_field *field = fields; field->key; field++) {
+        const json_t *const value =
+            tpi_has_field(field, owner) ? json_object_get(object, field->key) : NULL;
         char *const place = owner + field->offset;
         if (!value && field->required)
             return refuse(error, ".%s is missing", field->key);

@@ -14,7 +14,7 @@
 /* Past this, a reader that keeps numbers as doubles would round them. */
 static const int64_t greatest_exact = (INT64_C(1) << 53) - 1;
 
-static json_t *make_object(const tpi_field *fields, const char *owner);
+static json_t *make_object(const tpi_json_field *fields, const char *owner);
 
 /* Both architectures are little-endian. */
 static uint64_t load(const char *place, size_t size)
@@ -70,7 +70,7 @@ static json_t *make_token(const tpi_failure *failure)
     return json_string(token);
 }
 
-static json_t *make_value(const tpi_field *field, const char *place)
+static json_t *make_value(const tpi_json_field *field, const char *place)
 {
     const uint64_t bits = field->size <= sizeof(uint64_t) ? load(place, field->size) : 0;
     switch (field->kind) {
@@ -100,7 +100,7 @@ static json_t *make_value(const tpi_field *field, const char *place)
     }
 }
 
-static json_t *make_list(const tpi_field *field, const char *owner)
+static json_t *make_list(const tpi_json_field *field, const char *owner)
 {
     const char *const first = owner + field->offset;
     size_t count = field->capacity;
@@ -116,7 +116,7 @@ static json_t *make_list(const tpi_field *field, const char *owner)
 }
 
 /* Adds the bytes of a text that JSON could not hold as it is. */
-static json_t *put_bytes(json_t *object, const tpi_field *field, const char *text)
+static json_t *put_bytes(json_t *object, const tpi_json_field *field, const char *text)
 {
     const char *const written = json_string_value(json_object_get(object, field->key));
     if (!written || strcmp(written, text) == 0)
@@ -131,10 +131,12 @@ static json_t *put_bytes(json_t *object, const tpi_field *field, const char *tex
     return object;
 }
 
-static json_t *put_fields(json_t *object, const tpi_field *fields, const char *owner)
+static json_t *put_fields(json_t *object, const tpi_json_field *fields, const char *owner)
 {
-    for (const tpi_field *field = fields; field->key; field++) {
+    for (const tpi_json_field *field = fields; field->key; field++) {
         const char *const place = owner + field->offset;
+        if (!tpi_has_field(field, owner))
+            continue;
         if (field->sparse && is_zero(place, field->size * (field->capacity ? field->capacity : 1)))
             continue;
         object = tpi_json_put(object, field->key,
@@ -145,7 +147,7 @@ static json_t *put_fields(json_t *object, const tpi_field *fields, const char *o
     return object;
 }
 
-static json_t *make_object(const tpi_field *fields, const char *owner)
+static json_t *make_object(const tpi_json_field *fields, const char *owner)
 {
     return put_fields(json_object(), fields, owner);
 }

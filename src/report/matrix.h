@@ -4,7 +4,7 @@
 
 #include "report/run.h"
 #include "report/value.h"
-#include "search/verdict.h"
+#include "result/verdict.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
 #ifndef TPI_REPORT_RUN_H
 #define TPI_REPORT_RUN_H
 
-#include "search/settings.h"
+#include "source/settings.h"
 
 #include <limits.h>
 

@@ -2,7 +2,7 @@
 #ifndef TPI_REPORT_SWEEP_H
 #define TPI_REPORT_SWEEP_H
 
-#include "search/verdict.h"
+#include "result/verdict.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 /* The times of TIERPARITY_BENCH, as a table under the matrix. */
 #include "report/timing.h"
 
-#include "search/timing.h"
+#include "engine/timing.h"
 
 #include <inttypes.h>
 

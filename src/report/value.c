@@ -1,7 +1,7 @@
 /* Numbers as text. */
 #include "report/value.h"
 
-#include "tier/element.h"
+#include "base/element.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,8 +1,8 @@
 /* The comparators and the error bounds, against memcmp, checkasm and plain loops. */
+#include "base/element.h"
+#include "base/random.h"
 #include "bench/bench.h"
 #include "compare/histogram.h"
-#include "corpus/random.h"
-#include "tier/element.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* The `fill/` rows: the seeded fill against checkasm's, and each pattern against a plain loop. */
+#include "base/element.h"
 #include "bench/bench.h"
 #include "corpus/pattern.h"
-#include "tier/element.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* The matrix product against OpenBLAS, or against a plain loop where that is not installed.
  *
  * OpenBLAS runs on the core that it detects, or on the one that the first argument names. */
+#include "base/random.h"
 #include "bench/bench.h"
-#include "corpus/random.h"
 
 #include <tierparity/matmul.h>
 

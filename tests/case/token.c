@@ -1,7 +1,7 @@
 /* A replay token gives back its case, and a damaged one is refused. */
 #include "case/token.h"
 
-#include "corpus/random.h"
+#include "base/random.h"
 
 #include <criterion/criterion.h>
 #include <ctype.h>

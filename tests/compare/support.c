@@ -1,7 +1,7 @@
 /* What the comparators' tests share. */
 #include "compare/support.h"
 
-#include "corpus/random.h"
+#include "base/random.h"
 #include "fpenv/control.h"
 
 #include <criterion/criterion.h>

@@ -2,8 +2,8 @@
 #ifndef TESTS_CORPUS_SAMPLES_H
 #define TESTS_CORPUS_SAMPLES_H
 
+#include "base/random.h"
 #include "corpus/pattern.h"
-#include "corpus/random.h"
 #include "corpus/rank.h"
 
 #include <criterion/criterion.h>

@@ -1,5 +1,5 @@
 /* Kernels whose faults only another x86-64 CPU shows, each beside a correct twin. */
-#include "side/emulation.h"
+#include "os/emulation.h"
 
 #include <tierparity/criterion.h>
 

@@ -1,6 +1,6 @@
 /* Runs the fuzz targets on the inputs that are kept: seeds, and whatever has failed. An input is
  * valid if its name starts with "good". */
-#include "side/record/disk.h"
+#include "os/file.h"
 #include "targets.h"
 
 #include <criterion/criterion.h>

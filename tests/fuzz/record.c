@@ -1,6 +1,6 @@
 /* The fuzz target for records. The bytes are read as a file, as a file with the right size and
  * checksum, and as the inflated cases of a track. */
-#include "search/against.h"
+#include "engine/against.h"
 #include "targets.h"
 
 static bool compare_with(const tpi_track *track)

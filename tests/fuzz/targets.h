@@ -2,7 +2,7 @@
 #ifndef TESTS_FUZZ_TARGETS_H
 #define TESTS_FUZZ_TARGETS_H
 
-#include "search/job.h"
+#include "engine/job.h"
 
 #include <stdio.h>
 #include <stdlib.h>

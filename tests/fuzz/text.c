@@ -1,6 +1,6 @@
 /* Fuzz targets for what people type: settings, lists of tiers and replay tokens. */
 #include "case/token.h"
-#include "search/search.h"
+#include "engine/search.h"
 #include "side/record/descriptor.h"
 #include "targets.h"
 #include "tier/list.h"
@@ -79,7 +79,7 @@ static bool read_fields(tpi_cursor in, tpi_case *self)
 {
     tpi_take_case(&in, self);
     self->slack = (uint16_t)tpi_take_number(&in);
-    self->spare = (uint8_t)tpi_take_number(&in);
+    self->gentle = (uint8_t)tpi_take_number(&in);
     self->vector_bytes = (uint16_t)tpi_take_number(&in);
     return !in.failed && tpi_case_is_valid(self);
 }

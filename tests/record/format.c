@@ -1,10 +1,10 @@
 /* The parts of a record: digests, descriptors and the checks on a file. */
+#include "base/element.h"
+#include "base/random.h"
 #include "case/token.h"
-#include "corpus/random.h"
 #include "corpus/special.h"
 #include "side/record/file.h"
 #include "side/record/track.h"
-#include "tier/element.h"
 
 #include <criterion/criterion.h>
 

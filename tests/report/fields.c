@@ -1,5 +1,5 @@
 /* Every member in the JSON tables comes back, and is on the page. members.sh checks the tables. */
-#include "corpus/random.h"
+#include "base/random.h"
 #include "report/html.h"
 #include "report/json_field.h"
 #include "support.h"
@@ -8,7 +8,7 @@
 
 /* `field` is null for the member that counts a list, which is then to hold `count`. */
 typedef struct leaf {
-    const tpi_field *field;
+    const tpi_json_field *field;
     size_t offset;
     size_t size;
     uint64_t count;
@@ -23,9 +23,12 @@ static void add_leaf(leaf added)
     leaves[leaf_count++] = added;
 }
 
-static void add_leaves(const tpi_field *fields, size_t owner)
+static void add_leaves(const tpi_json_field *fields, size_t owner)
 {
-    for (const tpi_field *field = fields; field->key; field++) {
+    for (const tpi_json_field *field = fields; field->key; field++) {
+        /* The members of a fault's union have a test of their own. */
+        if (field->fault_kinds)
+            continue;
         if (field->count_size)
             add_leaf((leaf){NULL, owner + field->count_offset, field->count_size, field->capacity});
         for (size_t i = 0; i == 0 || i < field->capacity; i++) {
@@ -64,7 +67,7 @@ Test(fields, every_enumerator_has_a_name_of_its_own)
     }
 }
 
-static uint64_t pick_bits(const tpi_field *field, uint64_t random)
+static uint64_t pick_bits(const tpi_json_field *field, uint64_t random)
 {
     static const uint64_t edges[] = {UINT64_MAX, INT64_MAX, UINT64_C(1) << 63,
                                      (UINT64_C(1) << 53) + 1, (UINT64_C(1) << 53) - 1};
@@ -139,6 +142,37 @@ Test(fields, random_members_come_back_exactly)
             cr_assert(memcmp((const char *)&sent + each->offset,
                              (const char *)&received + each->offset, each->size) == 0,
                       "`%s` differs", each->field ? each->field->key : "a count");
+        free(back.verdicts);
+        free(text);
+    }
+}
+
+static const tpi_json_field *members_of(const tpi_json_field *fields, const char *key)
+{
+    while (strcmp(fields->key, key) != 0)
+        fields++;
+    return fields->members;
+}
+
+Test(fields, the_details_of_each_kind_of_fault_come_back)
+{
+    static whole sent;
+    tpi_fault *const fault = &sent.verdict.failure.fault;
+    for (tpi_fault_kind kind = 0; kind < TPI_FAULT_KIND_COUNT; kind++) {
+        *fault = (tpi_fault){.kind = kind};
+        for (const tpi_json_field *field =
+                 members_of(members_of(tpi_verdict_fields, "failure"), "fault");
+             field->key; field++)
+            if (field->fault_kinds && tpi_has_field(field, fault)) {
+                const uint64_t bits = pick_bits(field, tpi_random(kind, field->offset) | 1);
+                memcpy((char *)fault + field->offset, &bits, field->size);
+            }
+        const tpi_report report = report_of(&sent);
+        char *const text = text_of(tpi_write_json, &report);
+        tpi_report back;
+        char error[TPI_TEXT_SIZE];
+        cr_assert(read_text(text, strlen(text), &back, error), "%s", error);
+        cr_assert_arr_eq(&back.verdicts->failure.fault, fault, sizeof *fault, "kind %d", kind);
         free(back.verdicts);
         free(text);
     }

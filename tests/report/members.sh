@@ -15,7 +15,7 @@ while read -r _ _ owner; do
     [[ -s $scratch/members ]] || give_up "$owner is not found"
     while read -r member; do
         # The replay token stands for it.
-        [[ $member == has_case ]] || grep -Eq ", ${member}[.,)[]" "$scratch/rows" ||
+        [[ $member == has_case ]] || grep -Eq "(, |\.)${member}[.,)[]" "$scratch/rows" ||
             echo "src/report/json_field.c lacks a row for $member of $owner" >>"$output"
         checked=$((checked + 1))
     done <"$scratch/members"

@@ -2,8 +2,8 @@
 #ifndef TESTS_SEARCH_DIRECT_H
 #define TESTS_SEARCH_DIRECT_H
 
+#include "engine/search.h"
 #include "plugin/subjects.h"
-#include "search/search.h"
 
 #include <sched.h>
 

@@ -1,5 +1,5 @@
 /* The plan is the same whatever compiled it. CI runs this with gcc, with clang and on AArch64. */
-#include "search/plan.h"
+#include "source/plan.h"
 
 #include "case/token.h"
 

@@ -1,8 +1,8 @@
 /* A sweep meets every input, whatever the body's shape, and reports what it found. */
 #include "search/direct.h"
 
-#include "case/state.h"
-#include "corpus/random.h"
+#include "base/random.h"
+#include "case/context.h"
 
 #include <math.h>
 
@@ -25,9 +25,9 @@ static bool is_faulty;
 /* The fault is absent until the sweep proper, as the plan or the survey would find some needles. */
 static void start_case(void)
 {
-    if (tpi_run.current->pattern == TPI_EXHAUSTIVE) {
-        survey_case = survey_case ? survey_case : tpi_run.current;
-        is_sweeping = is_sweeping || tpi_run.current != survey_case;
+    if (tpi_context.current->pattern == TPI_EXHAUSTIVE) {
+        survey_case = survey_case ? survey_case : tpi_context.current;
+        is_sweeping = is_sweeping || tpi_context.current != survey_case;
     }
     is_faulty = on_vector_tier() && is_sweeping;
 }
@@ -201,7 +201,7 @@ BODY(every_half)
 {
     TP_LENGTH(n, .max = 20000);
     TP_IN(tp_f16, x, n, .exhaustive = true);
-    for (size_t i = 0; i < n && tpi_run.current->pattern == TPI_EXHAUSTIVE; i++) {
+    for (size_t i = 0; i < n && tpi_context.current->pattern == TPI_EXHAUSTIVE; i++) {
         uint16_t bits;
         memcpy(&bits, &x[i], sizeof bits);
         __atomic_store_n(&halves_seen[bits], true, __ATOMIC_RELAXED);

@@ -1,8 +1,8 @@
 /* A sweep's forks share the work, and nothing that goes wrong in one is lost. */
 #include "search/direct.h"
 
-#include "case/state.h"
-#include "search/sweep_crew.h"
+#include "case/context.h"
+#include "source/sweep_crew.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -49,7 +49,7 @@ static void body(void *unused __attribute__((unused)))
     static unsigned naps;
     TP_VALUE(int16_t, x, .min = 0, .max = INPUTS - 1, .exhaustive = true);
     int result = x;
-    if (on_vector_tier() && tpi_run.current->pattern == TPI_EXHAUSTIVE) {
+    if (on_vector_tier() && tpi_context.current->pattern == TPI_EXHAUSTIVE) {
         shared->visits[x]++;
         if (getpid() != worker) {
             shared->fork = getpid();
@@ -155,7 +155,7 @@ static void idle_in_forks(void *unused __attribute__((unused)))
         shared->fork = getpid();
         return;
     }
-    const bool sweeping = tpi_run.current->pattern == TPI_EXHAUSTIVE;
+    const bool sweeping = tpi_context.current->pattern == TPI_EXHAUSTIVE;
     if (sweeping && *x < MOST_NAPS / 2)
         usleep(NAP_US);
     *x = (int16_t)(*x + 1 + (sweeping && vector && *x == LATE));

@@ -1,9 +1,9 @@
 /* Timing counts the calls and nothing else, and flags a tier that is slower than the one below. */
 #include "search/direct.h"
 
-#include "case/state.h"
+#include "case/context.h"
 #include "case/stopwatch.h"
-#include "search/timing.h"
+#include "engine/timing.h"
 
 /* Far enough apart that no load can swap them. */
 static const double short_wait = 2e4;
@@ -12,7 +12,7 @@ static const double long_wait = 2e6;
 static void spin(double nanoseconds)
 {
     const double end = tpi_nanoseconds() + nanoseconds;
-    while (tpi_run.current->timed && tpi_nanoseconds() < end)
+    while (tpi_context.current->timed && tpi_nanoseconds() < end)
         continue;
 }
 

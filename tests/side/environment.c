@@ -1,5 +1,5 @@
 /* Tests how a route's .env is read. */
-#include "side/environment.h"
+#include "os/environment.h"
 
 #include <criterion/criterion.h>
 #include <envz.h>

@@ -1,5 +1,5 @@
 /* Tests what the CPUID mask shows, and which bytes it takes for instructions. */
-#include "corpus/random.h"
+#include "base/random.h"
 #include "side/mask/features.h"
 #include "side/mask/sites.h"
 #include "tier/detect.h"

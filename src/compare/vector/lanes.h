@@ -4,7 +4,7 @@
 #ifndef TPI_COMPARE_VECTOR_LANES_H
 #define TPI_COMPARE_VECTOR_LANES_H
 
-#include "tier/element.h"
+#include "base/element.h"
 
 #ifdef __x86_64__
 #include <immintrin.h>

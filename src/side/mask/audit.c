@@ -2,11 +2,11 @@
  *
  * The dynamic loader shows it each object before any of that object's code runs, ifunc resolvers
  * included. It turns each CPUID and XGETBV there into an instruction that traps. */
+#include "os/patch.h"
 #include "side/mask/features.h"
 #include "side/mask/sites.h"
 #include "side/mask/symbols.h"
 #include "side/mask/trap.h"
-#include "side/patch.h"
 
 #include <errno.h>
 #include <gnu/lib-names.h>

@@ -2,7 +2,7 @@
 #ifndef TPI_SIDE_MASK_MASK_H
 #define TPI_SIDE_MASK_MASK_H
 
-#include "side/environment.h"
+#include "os/environment.h"
 
 #include <tierparity/tier.h>
 

@@ -1,7 +1,7 @@
 /* Reads and edits the ELF tables of an object that the dynamic loader has just mapped. */
 #include "side/mask/symbols.h"
 
-#include "side/patch.h"
+#include "os/patch.h"
 
 #include <dlfcn.h>
 #include <string.h>

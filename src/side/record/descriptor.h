@@ -2,8 +2,8 @@
 #ifndef TPI_SIDE_RECORD_DESCRIPTOR_H
 #define TPI_SIDE_RECORD_DESCRIPTOR_H
 
+#include "base/bytes.h"
 #include "case/case.h"
-#include "side/record/bytes.h"
 
 void tpi_put_case(tpi_bytes *out, const tpi_case *self);
 

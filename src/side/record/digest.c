@@ -1,7 +1,7 @@
 /* The digests that a record holds. */
 #include "side/record/digest.h"
 
-#include "tier/element.h"
+#include "base/element.h"
 
 #include <xxhash.h>
 

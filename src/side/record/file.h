@@ -5,8 +5,8 @@
 #ifndef TPI_SIDE_RECORD_FILE_H
 #define TPI_SIDE_RECORD_FILE_H
 
+#include "base/bytes.h"
 #include "case/observation.h"
-#include "side/record/bytes.h"
 
 enum {
     TPI_RECORD_VERSION = 1,

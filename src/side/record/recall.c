@@ -1,6 +1,6 @@
 /* Reads a track's entries back as observations, which the judge compares like any others. */
+#include "base/element.h"
 #include "side/record/track.h"
-#include "tier/element.h"
 
 #include <limits.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 /* Writes observations into a track, as values or as digests. */
+#include "base/element.h"
 #include "side/record/track.h"
-#include "tier/element.h"
 
 #include <limits.h>
 #include <math.h>

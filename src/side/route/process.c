@@ -164,10 +164,10 @@ void tpi_explain_silence(const tpi_process *self, tpi_fault *fault)
     /* SIGALRM is how a process that cannot leave a hung run gives up. */
     if (self->has_hung || (was_killed && self->end.si_status == SIGALRM)) {
         tpi_start_fault(fault, TPI_HANG, NULL);
-        fault->amount = self->patience ? self->patience : STOPPED_SECONDS;
+        fault->hang.seconds = self->patience ? self->patience : STOPPED_SECONDS;
     } else {
         tpi_start_fault(fault, was_killed ? TPI_CRASH : TPI_EXIT, NULL);
-        fault->amount = self->end.si_status;
+        fault->crash.signal = self->end.si_status;
     }
     tpi_read_last_output(self, fault->output);
 }
@@ -185,9 +185,9 @@ void tpi_explain_surprise(const tpi_process *self, tpi_message message, const ch
     tpi_explain_silence(self, &fault);
     char how[TPI_NAME_SIZE] = "hung";
     if (fault.kind == TPI_CRASH)
-        snprintf(how, sizeof how, "died (%s)", strsignal((int)fault.amount));
+        snprintf(how, sizeof how, "died (%s)", strsignal((int)fault.crash.signal));
     else if (fault.kind == TPI_EXIT)
-        snprintf(how, sizeof how, "exited with status %d", (int)fault.amount);
+        snprintf(how, sizeof how, "exited with status %d", (int)fault.crash.signal);
     snprintf(error, TPI_TEXT_SIZE, "the route %s %s %s%s%.500s", route, how, during,
              *fault.output ? ". Its last output:\n" : "", fault.output);
 }

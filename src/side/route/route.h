@@ -3,7 +3,7 @@
 #define TPI_SIDE_ROUTE_ROUTE_H
 
 #include "case/run.h"
-#include "side/environment.h"
+#include "os/environment.h"
 
 #include <tierparity/parity.h>
 

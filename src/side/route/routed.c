@@ -61,7 +61,7 @@ static tpi_message receive(routed_side *self)
 static bool leaves_process_unfit(const tpi_observation *seen)
 {
     return seen->broken || seen->fault.kind == TPI_HANG ||
-           (seen->fault.kind == TPI_CRASH && seen->fault.amount == SIGABRT);
+           (seen->fault.kind == TPI_CRASH && seen->fault.crash.signal == SIGABRT);
 }
 
 /* Leaves the process idle, or gone. What it meets in cases that nobody wants does not count. */
@@ -105,9 +105,9 @@ static tpi_observation *blank(routed_side *self, tpi_fault_kind kind)
 /* A test with .signal or .exit_code is judged by how its worker ends. */
 static void end_as_expected(const ParityTest_options *options, const tpi_fault *fault)
 {
-    if (fault->kind == TPI_CRASH && fault->amount == options->signal)
+    if (fault->kind == TPI_CRASH && fault->crash.signal == options->signal)
         raise(options->signal);
-    if (fault->kind == TPI_EXIT && options->exit_code && fault->amount == options->exit_code)
+    if (fault->kind == TPI_EXIT && options->exit_code && fault->exit.status == options->exit_code)
         exit(options->exit_code);
 }
 

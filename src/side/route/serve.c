@@ -128,15 +128,15 @@ static bool run_traced(void *body, size_t index)
 {
     const tpi_observation *const seen = run(body, index);
     worker.tracing.counts_harness |= seen->usage.chosen != 0;
-    const bool was_stopped = seen->fault.kind == TPI_CRASH || seen->fault.at_guard;
+    const bool was_stopped = seen->fault.kind == TPI_CRASH || tpi_is_at_guard(&seen->fault);
     return seen->ending == TPI_FINISHED && (seen->fault.kind == TPI_NO_FAULT || !was_stopped);
 }
 
 static void trace(tpi_body *body)
 {
-    static const tpi_spectator follower = {tpi_follow_pause, tpi_follow_resume};
+    static const tpi_body_listener follower = {tpi_follow_pause, tpi_follow_resume};
     tpi_link *const link = worker.link;
-    body->spectator = &follower;
+    body->listener = &follower;
     worker.tracing = (tpi_trace_request){
         .run = run_traced,
         .context = body,

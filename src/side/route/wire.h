@@ -3,7 +3,7 @@
 #define TPI_SIDE_ROUTE_WIRE_H
 
 #include "case/observation.h"
-#include "case/region.h"
+#include "os/region.h"
 #include "side/route/pipe.h"
 
 enum {

@@ -1,7 +1,7 @@
 /* The executable segments of this process, and whose code each holds. */
 #include "side/trace/regions.h"
 
-#include "case/symbol.h"
+#include "os/symbol.h"
 
 #include <fnmatch.h>
 #include <link.h>

@@ -1,7 +1,7 @@
 /* A seeded job with matrices of its own, and the result that the plain loop gives. */
 #include "sample.h"
 
-#include "corpus/random.h"
+#include "base/random.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>

@@ -1,0 +1,14 @@
+/* Texts in arrays of a fixed size. */
+#include "base/text.h"
+
+#include <string.h>
+
+void tpi_set_text(char *to, size_t size, const char *text)
+{
+    size_t length = strnlen(text, size - 1);
+    /* A cut falls between UTF-8 characters. */
+    while (length > 0 && ((unsigned char)text[length] & 0xc0) == 0x80)
+        length--;
+    memcpy(to, text, length);
+    to[length] = '\0';
+}

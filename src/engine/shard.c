@@ -1,0 +1,43 @@
+/* Shards: which work is this run's, and how the parts of a sweep add up. */
+#include "engine/shard.h"
+
+#include "engine/tally.h"
+
+tpi_portion tpi_portion_of_test(const tpi_settings *settings, size_t number)
+{
+    const unsigned count = settings->replaying ? 1 : settings->shard_count;
+    return (tpi_portion){(settings->shard - 1 + count - (unsigned)(number % count)) % count, count};
+}
+
+static void keep_worse(tpi_worst *worst, const tpi_worst *other)
+{
+    if (other->error > worst->error ||
+        (other->error == worst->error && other->position < worst->position))
+        *worst = *other;
+}
+
+static void add_part(tpi_verdict *verdict, const tpi_verdict *part)
+{
+    tpi_sweep *const sweep = &verdict->sweep;
+    tpi_add_histogram(&verdict->histogram, &part->histogram);
+    tpi_add_counts(verdict, part);
+    sweep->done += part->sweep.done;
+    sweep->unchecked += part->sweep.unchecked;
+    keep_worse(&sweep->worst, &part->sweep.worst);
+    keep_worse(&sweep->worst_of_oracle, &part->sweep.worst_of_oracle);
+}
+
+bool tpi_add_sweep(tpi_verdict *verdict, const tpi_verdict *part)
+{
+    if (verdict->outcome != TPI_PASSED || part->outcome != TPI_PASSED || !tpi_swept_in_part(part) ||
+        !tpi_swept_in_part(verdict) || verdict->sweep.total != part->sweep.total)
+        return false;
+    if (part->sweep.portion < verdict->sweep.portion) {
+        const tpi_verdict earlier = *verdict;
+        *verdict = *part;
+        add_part(verdict, &earlier);
+    } else {
+        add_part(verdict, part);
+    }
+    return true;
+}

@@ -1,0 +1,298 @@
+/* Causes in the layout, the machine state and the place of a difference. */
+#include "explain/diagnose.h"
+
+#include "base/element.h"
+
+#include <stdlib.h>
+
+enum {
+    /* A length that leaves no tail on any tier. */
+    WHOLE = 64,
+    MOST_LANES = 64,
+    LANE_LENGTH = 4 * MOST_LANES,
+    LONG_LENGTH = 512,
+    MOST_SORTED = 1024,
+    STIRRING_CASES = 4,
+};
+
+static void add_cause(tpi_failure *failure, tpi_cause cause, bool supported)
+{
+    if (supported)
+        failure->causes |= UINT32_C(1) << cause;
+}
+
+/* `self` has the best case's edits. */
+static bool passes(tpi_experiment *experiment, const tpi_case *self)
+{
+    return memcmp(self, &experiment->best, offsetof(tpi_case, edits)) != 0 &&
+           tpi_try_case(experiment, self) == TPI_PASSES;
+}
+
+/* Whether a case passes, or gives the tested side another result than the best case does. */
+static bool has_other_outcome(tpi_experiment *experiment, const tpi_case *self)
+{
+    const tpi_reading reading = tpi_try_case(experiment, self);
+    if (reading != TPI_FAILS || experiment->kind != TPI_DIFFERENCE)
+        return reading == TPI_PASSES;
+    const tpi_finding *const finding = &experiment->pair->finding;
+    return finding->first != experiment->first ||
+           tpi_found_bits(finding, TPI_TESTED, experiment->first) != experiment->bits[TPI_TESTED];
+}
+
+static tpi_case with_toggled(const tpi_experiment *experiment, unsigned toggled)
+{
+    tpi_case changed = experiment->best;
+    changed.gentle ^= (uint8_t)toggled;
+    return changed;
+}
+
+static bool depends_on(tpi_experiment *experiment, unsigned gentle)
+{
+    const tpi_case changed = with_toggled(experiment, gentle);
+    return has_other_outcome(experiment, &changed);
+}
+
+/* Whether the outcome changes with what was run before, so that the case may pass on its own. */
+static bool keeps_state(tpi_experiment *experiment)
+{
+    for (unsigned variation = 1; variation <= STIRRING_CASES; variation++) {
+        tpi_case other = tpi_with_pattern(experiment, TPI_ORDINARY, variation);
+        for (unsigned axis = 0; axis < TPI_CASE_LENGTHS; axis++)
+            other.lengths[axis] = (1U << variation) - 1;
+        other.optional = true;
+        tpi_try_case(experiment, &other);
+        if (has_other_outcome(experiment, &experiment->best))
+            return true;
+    }
+    return false;
+}
+
+/* Whether the best case passes with one of its fields set to 0. */
+static bool passes_without(tpi_experiment *experiment, const void *field, size_t size)
+{
+    tpi_case changed = experiment->best;
+    memset((char *)&changed + ((const char *)field - (const char *)&experiment->best), 0, size);
+    return passes(experiment, &changed);
+}
+#define PASSES_WITHOUT(experiment, field) \
+    passes_without(experiment, &(experiment)->best.field, sizeof(experiment)->best.field)
+
+static bool passes_at_another_vector_length(tpi_experiment *experiment)
+{
+    if (!(tpi_tier_closure(experiment->pair->tiers[TPI_TESTED]) & tpi_tier_bit(TP_TIER_SVE)))
+        return false;
+    tpi_case changed = experiment->best;
+    for (changed.vector_bytes = TPI_SVE_STEP; changed.vector_bytes <= TPI_SVE_GREATEST;
+         changed.vector_bytes *= 2)
+        if (passes(experiment, &changed))
+            return true;
+    return false;
+}
+
+static bool passes_misaligned(tpi_experiment *experiment, const tpi_case *aligned)
+{
+    tpi_case shifted = *aligned;
+    memset(shifted.places, TPI_PLACE_OFFSET, sizeof shifted.places);
+    return tpi_try_case(experiment, &shifted) == TPI_PASSES;
+}
+
+/* A short, misaligned input may never reach the vector loop, so a longer one must agree. */
+static bool needs_aligned_pointers(tpi_experiment *experiment)
+{
+    for (unsigned i = 0; i < TPI_CASE_LAYOUTS; i++)
+        if (experiment->best.places[i] != TPI_PLACE_ALIGNED)
+            return false;
+    const tpi_item *const length = tpi_best_item(experiment, TPI_SITE_LENGTH, 0);
+    tpi_case longer;
+    if (!passes_misaligned(experiment, &experiment->best) ||
+        (length && !tpi_stretch(experiment, 0, length->value + LANE_LENGTH, &longer)))
+        return false;
+    if (!length)
+        return true;
+    /* At some length, the part that is left after reaching alignment is as it was. */
+    for (unsigned extra = 0; extra < WHOLE; extra++) {
+        tpi_case other = longer;
+        other.lengths[0] += extra;
+        other.pattern = extra % 2 ? TPI_ORDINARY : other.pattern;
+        if (!passes_misaligned(experiment, &other))
+            return false;
+    }
+    return experiment->in_array && tpi_try_case(experiment, &longer) == TPI_FAILS;
+}
+
+static void diagnose_layout(tpi_experiment *experiment, tpi_failure *failure)
+{
+    const tpi_case apart = tpi_with_buffers_apart(experiment);
+    add_cause(failure, TPI_CAUSE_IN_PLACE, passes(experiment, &apart));
+    add_cause(failure, TPI_CAUSE_NEGATIVE_STRIDE, PASSES_WITHOUT(experiment, backwards));
+    add_cause(failure, TPI_CAUSE_ALIGNED_PATH, needs_aligned_pointers(experiment));
+    add_cause(failure, TPI_CAUSE_FP_MODE, PASSES_WITHOUT(experiment, fp_mode));
+    add_cause(failure, TPI_CAUSE_VECTOR_LENGTH, passes_at_another_vector_length(experiment));
+    const bool stray = experiment->kind == TPI_PAST_END || experiment->kind == TPI_BEFORE_START ||
+                       experiment->kind == TPI_BETWEEN_ROWS;
+    for (unsigned i = 0; i < failure->array_count; i++) {
+        tpi_array *const array = &failure->arrays[i];
+        /* A place against a guard, or a gap between rows, only lets a stray access be seen. */
+        array->misalignment_matters =
+            experiment->best.places[i] >= TPI_PLACE_OFFSET && PASSES_WITHOUT(experiment, places[i]);
+        array->stride_matters = !stray && PASSES_WITHOUT(experiment, gaps[i]);
+        add_cause(failure, TPI_CAUSE_ALIGNMENT, array->misalignment_matters);
+        add_cause(failure, TPI_CAUSE_STRIDE, array->stride_matters);
+    }
+}
+
+/* Whether every mismatch of a case still holds this side's poison. */
+static bool all_unwritten(tpi_experiment *experiment, const tpi_case *self, tpi_role role)
+{
+    if (tpi_try_case(experiment, self) != TPI_FAILS)
+        return false;
+    const tpi_finding *const finding = &experiment->pair->finding;
+    size_t index = finding->first;
+    for (unsigned seen = 0; index < finding->elements && seen < MOST_SORTED;
+         seen++, index = tpi_next_mismatch(finding, index + 1))
+        if (!tpi_found_unwritten(finding, role, index))
+            return false;
+    return true;
+}
+
+/* A value may equal the poison by chance, and a NaN survives arithmetic, so this takes two poisons.
+ * The seed picks the reference's. */
+static bool stays_unwritten(tpi_experiment *experiment, tpi_role role)
+{
+    tpi_case other = with_toggled(experiment, role == TPI_TESTED ? TPI_SAME_POISON : 0);
+    other.seed ^= role == TPI_REFERENCE;
+    return all_unwritten(experiment, &experiment->best, role) &&
+           all_unwritten(experiment, &other, role);
+}
+
+static int by_bits(const void *a, const void *b)
+{
+    const uint64_t left = *(const uint64_t *)a;
+    const uint64_t right = *(const uint64_t *)b;
+    return (left > right) - (left < right);
+}
+
+/* Whether the mismatches of ordinary values are the right values in other places. */
+static bool is_permuted(tpi_experiment *experiment, unsigned variation)
+{
+    const tpi_case ordinary = tpi_with_pattern(experiment, TPI_ORDINARY, variation);
+    if (tpi_try_case(experiment, &ordinary) != TPI_FAILS)
+        return false;
+    const tpi_finding *const finding = &experiment->pair->finding;
+    if (!finding->items[TPI_REFERENCE] || finding->mismatches < 2 ||
+        finding->mismatches > MOST_SORTED)
+        return false;
+    uint64_t values[TPI_ROLE_COUNT][MOST_SORTED];
+    size_t count = 0;
+    for (size_t i = finding->first; i < finding->elements && count < MOST_SORTED;
+         i = tpi_next_mismatch(finding, i + 1), count++)
+        for (tpi_role role = 0; role < TPI_ROLE_COUNT; role++)
+            values[role][count] = tpi_found_bits(finding, role, i);
+    for (tpi_role role = 0; role < TPI_ROLE_COUNT; role++)
+        qsort(values[role], count, sizeof(uint64_t), by_bits);
+    return memcmp(values[TPI_REFERENCE], values[TPI_TESTED], count * sizeof(uint64_t)) == 0;
+}
+
+/* Whether both its own values and ordinary ones pass at this length. */
+static bool passes_at(tpi_experiment *experiment, unsigned axis, uint64_t length)
+{
+    tpi_case stretched;
+    if (!tpi_stretch(experiment, axis, length, &stretched) ||
+        tpi_try_case(experiment, &stretched) != TPI_PASSES)
+        return false;
+    stretched.pattern = TPI_ORDINARY;
+    return tpi_try_case(experiment, &stretched) != TPI_FAILS;
+}
+
+static bool is_tail_only(tpi_experiment *experiment, unsigned axis)
+{
+    const uint64_t length = tpi_best_item(experiment, TPI_SITE_LENGTH, axis)->value;
+    const uint64_t whole = (length + WHOLE - 1) / WHOLE * WHOLE;
+    tpi_case ragged;
+    if (length == whole || !passes_at(experiment, axis, whole) ||
+        !passes_at(experiment, axis, whole + WHOLE) ||
+        !tpi_stretch(experiment, axis, length + UINT64_C(2) * WHOLE, &ragged) ||
+        tpi_try_case(experiment, &ragged) != TPI_FAILS)
+        return false;
+    const tpi_finding *const finding = &experiment->pair->finding;
+    const tpi_item *const output = finding->items[TPI_REFERENCE];
+    /* A last vector may overlap the one before it. */
+    return !output ||
+           (output->width > WHOLE && finding->first % output->width >= output->width / 3);
+}
+
+static void diagnose_lane(tpi_experiment *experiment, unsigned axis, tpi_failure *failure)
+{
+    tpi_case several;
+    if (!tpi_stretch(experiment, axis, LANE_LENGTH, &several))
+        return;
+    several.pattern = TPI_ORDINARY;
+    const tpi_finding *const finding = &experiment->pair->finding;
+    if (tpi_try_case(experiment, &several) != TPI_FAILS || !finding->items[TPI_REFERENCE] ||
+        finding->items[TPI_REFERENCE]->width != LANE_LENGTH)
+        return;
+    size_t differing_bits = 0;
+    for (size_t i = finding->first; i < finding->elements; i = tpi_next_mismatch(finding, i + 1))
+        differing_bits |= (i ^ finding->first) % LANE_LENGTH;
+    /* One lane's indices agree in their low bits, and most vectors show it. */
+    const size_t lanes = differing_bits & -differing_bits;
+    if (lanes >= 2 && lanes <= MOST_LANES &&
+        4 * finding->mismatches * lanes >= 3 * finding->elements) {
+        add_cause(failure, TPI_CAUSE_ONE_LANE, true);
+        failure->lanes = (uint32_t)lanes;
+        failure->lane = (uint32_t)(finding->first % lanes);
+    }
+}
+
+static void diagnose_lengths(tpi_experiment *experiment, tpi_failure *failure)
+{
+    const tpi_item *length;
+    for (unsigned axis = 0;
+         axis < TPI_CASE_LENGTHS && (length = tpi_best_item(experiment, TPI_SITE_LENGTH, axis));
+         axis++) {
+        if (length->value == 0)
+            add_cause(failure, TPI_CAUSE_EMPTY,
+                      passes_at(experiment, axis, length->step) &&
+                          passes_at(experiment, axis, WHOLE));
+        else
+            add_cause(failure, TPI_CAUSE_TAIL, is_tail_only(experiment, axis));
+        if (length->value >= LONG_LENGTH)
+            add_cause(failure, TPI_CAUSE_LONG,
+                      passes_at(experiment, axis,
+                                length->value / 2 / WHOLE * WHOLE + length->value % WHOLE));
+        if (experiment->in_array && !tpi_has_cause(failure, TPI_CAUSE_PERMUTED))
+            diagnose_lane(experiment, axis, failure);
+    }
+}
+
+/* Bytes that a kernel must not depend on. */
+static void diagnose_junk(tpi_experiment *experiment, tpi_failure *failure)
+{
+    add_cause(failure, TPI_CAUSE_ARGUMENT_JUNK, depends_on(experiment, TPI_CLEAN_ARGUMENTS));
+    add_cause(failure, TPI_CAUSE_REGISTER_JUNK, depends_on(experiment, TPI_CLEAN_REGISTERS));
+    if (experiment->kind != TPI_DIFFERENCE)
+        return;
+    const bool never = experiment->in_array && stays_unwritten(experiment, TPI_TESTED);
+    const bool extra = experiment->in_array && stays_unwritten(experiment, TPI_REFERENCE);
+    const bool reads = !never && !extra && depends_on(experiment, TPI_SAME_POISON);
+    add_cause(failure, TPI_CAUSE_NEVER_WRITTEN, never);
+    add_cause(failure, TPI_CAUSE_EXTRA_WRITTEN, extra);
+    add_cause(failure, TPI_CAUSE_READS_OUTPUT, reads);
+    add_cause(failure, TPI_CAUSE_READS_PADDING, depends_on(experiment, TPI_SAME_PADDING));
+    for (size_t i = 0; reads && i < failure->row_count; i++)
+        failure->rows[i].unwritten[TPI_TESTED] = false;
+}
+
+void tpi_diagnose_setting(tpi_experiment *experiment, tpi_failure *failure)
+{
+    /* No other experiment can be trusted then. */
+    if (experiment->kind == TPI_DIFFERENCE && keeps_state(experiment)) {
+        add_cause(failure, TPI_CAUSE_UNREPEATABLE, true);
+        return;
+    }
+    diagnose_junk(experiment, failure);
+    add_cause(failure, TPI_CAUSE_PERMUTED,
+              experiment->in_array && is_permuted(experiment, 1) && is_permuted(experiment, 2));
+    diagnose_layout(experiment, failure);
+    diagnose_lengths(experiment, failure);
+}

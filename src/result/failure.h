@@ -1,0 +1,140 @@
+/* A failed case as plain data, with all that a report shows of it. */
+#ifndef TPI_RESULT_FAILURE_H
+#define TPI_RESULT_FAILURE_H
+
+#include "case/case.h"
+#include "case/observation.h"
+
+enum {
+    TPI_SHORT_NAME_SIZE = 32,
+    TPI_MOST_SCALARS = 16,
+    TPI_MOST_ARRAYS = 8,
+    TPI_MOST_COLUMNS = 4,
+    TPI_MOST_ROWS = 8,
+    TPI_MOST_LISTED = 12,
+    TPI_MAP_WIDTH = 64,
+    TPI_MAP_HEIGHT = 16,
+};
+
+/* Each is set only where an experiment supports it. Earlier ones explain more. */
+typedef enum tpi_cause {
+    TPI_CAUSE_UNREPEATABLE,
+    TPI_CAUSE_ARGUMENT_JUNK,
+    TPI_CAUSE_REGISTER_JUNK,
+    TPI_CAUSE_NEVER_WRITTEN,
+    TPI_CAUSE_EXTRA_WRITTEN,
+    TPI_CAUSE_READS_OUTPUT,
+    TPI_CAUSE_READS_PADDING,
+    TPI_CAUSE_IN_PLACE,
+    TPI_CAUSE_NEGATIVE_STRIDE,
+    TPI_CAUSE_STRIDE,
+    TPI_CAUSE_ALIGNMENT,
+    TPI_CAUSE_ALIGNED_PATH,
+    TPI_CAUSE_FP_MODE,
+    TPI_CAUSE_VECTOR_LENGTH,
+    TPI_CAUSE_EMPTY,
+    TPI_CAUSE_PERMUTED,
+    TPI_CAUSE_NAN_ORDER,
+    TPI_CAUSE_NAN,
+    TPI_CAUSE_ZERO_SIGN,
+    TPI_CAUSE_SUBNORMAL,
+    TPI_CAUSE_INFINITY,
+    TPI_CAUSE_ROUNDING_TIE,
+    TPI_CAUSE_TIE,
+    TPI_CAUSE_SIGNEDNESS,
+    TPI_CAUSE_FLOAT_INDEX,
+    TPI_CAUSE_WRAPPED,
+    TPI_CAUSE_OVERFLOW,
+    TPI_CAUSE_FUSED,
+    TPI_CAUSE_SUM_ORDER,
+    TPI_CAUSE_ONE_LANE,
+    TPI_CAUSE_TAIL,
+    TPI_CAUSE_LONG,
+    TPI_CAUSE_COUNT
+} tpi_cause;
+_Static_assert(TPI_CAUSE_COUNT <= 32, "a failure has one bit for each cause");
+
+/* A length, a choice or a value. */
+typedef struct tpi_scalar {
+    char name[TPI_SHORT_NAME_SIZE];
+    tp_site_kind_ kind;
+    tp_type type; /* TP_TYPE_COUNT: `bits` is a place in a list */
+    uint64_t bits;
+    uint64_t unshrunk; /* a length's */
+} tpi_scalar;
+
+typedef struct tpi_element {
+    uint64_t index;
+    uint64_t bits;
+} tpi_element;
+
+/* A buffer: its layout, and for an input its values. */
+typedef struct tpi_array {
+    char name[TPI_SHORT_NAME_SIZE];
+    tp_site_kind_ kind;
+    tp_type type;
+    uint64_t width;
+    uint64_t height;
+    int64_t stride;
+    bool is_plane;
+    bool stride_matters;
+    bool misalignment_matters;
+    uint8_t misalignment;
+    int16_t alias; /* the array that it is laid over, or -1 */
+    bool in_table; /* its values are a column of the table instead */
+    /* If most elements are `common`, those that are not; else the first few. */
+    bool has_common;
+    uint64_t common;
+    uint64_t others;
+    uint32_t listed_count;
+    tpi_element listed[TPI_MOST_LISTED];
+} tpi_array;
+
+typedef struct tpi_row {
+    uint64_t index;
+    uint64_t inputs[TPI_MOST_COLUMNS];
+    uint64_t bits[TPI_ROLE_COUNT];
+    bool unwritten[TPI_ROLE_COUNT];
+} tpi_row;
+
+typedef struct tpi_failure {
+    tpi_fault fault;
+    bool in_reference;
+    bool against_record; /* a record stood for the reference; the verdict's text is its path */
+    bool has_case;       /* false for a body that declares nothing */
+    tpi_case shrunk;
+
+    uint32_t causes; /* one bit for each tpi_cause */
+    uint32_t lane;   /* for TPI_CAUSE_ONE_LANE: this one of so many */
+    uint32_t lanes;
+
+    uint32_t scalar_count;
+    tpi_scalar scalars[TPI_MOST_SCALARS];
+    uint32_t array_count;
+    tpi_array arrays[TPI_MOST_ARRAYS];
+    uint64_t draw_count;
+    int64_t draws[TPI_SHOWN_DRAWS];
+
+    /* A difference. */
+    uint64_t mismatches;
+    uint64_t elements;
+    uint64_t width; /* 0 unless it is in a plane */
+    uint64_t max_ulp;
+    tp_tolerance tolerance;
+    uint32_t row_count;
+    tpi_row rows[TPI_MOST_ROWS];
+    /* A plane's mismatches, a bit for each cell of so many elements. */
+    uint32_t cell_width;
+    uint32_t cell_height;
+    uint64_t map[TPI_MAP_HEIGHT];
+
+    /* The shell words that started the program, for a report that is read elsewhere; or empty. */
+    char command[TPI_TEXT_SIZE];
+} tpi_failure;
+
+static inline bool tpi_has_cause(const tpi_failure *failure, tpi_cause cause)
+{
+    return failure->causes >> cause & 1;
+}
+
+#endif

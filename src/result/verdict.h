@@ -1,0 +1,120 @@
+/* A verdict: the outcome of one test, parameter and tier, as plain data. Only report words it. */
+#ifndef TPI_RESULT_VERDICT_H
+#define TPI_RESULT_VERDICT_H
+
+#include "compare/histogram.h"
+#include "result/figures.h"
+
+enum {
+    TPI_TITLE_SIZE = 128,
+    TPI_MOST_WARNINGS = 4,
+    TPI_NO_TIER = TP_TIER_COUNT,
+};
+
+typedef enum tpi_outcome {
+    TPI_UNDECIDED,
+    TPI_PASSED,
+    /* Skipped. */
+    TPI_NOT_ON_CPU, /* text: the missing features */
+    TPI_OTHER_ARCHITECTURE,
+    TPI_NO_REFERENCE,
+    TPI_NOT_SELECTED, /* by TIERPARITY_TIERS */
+    TPI_OTHER_SHARD,
+    TPI_SKIPPED_BY_TEST, /* text: its reason */
+    /* Failed. */
+    TPI_FAILED_CASE, /* failure */
+    TPI_NOT_CONSULTED,
+    TPI_TIER_CACHED,
+    TPI_NOTHING_COMPARED,
+    TPI_SAME_CODE,   /* on every route */
+    TPI_NO_EVIDENCE, /* that the route ran code of its own */
+    TPI_MOSTLY_DROPPED,
+    TPI_STRICT_WARNING,
+    TPI_LEAKED,
+    TPI_CANNOT_RUN, /* text: why */
+    TPI_NO_VERDICT, /* the process ended; text: how; failure has the case, if one was running */
+    TPI_FAILED_ELSEWHERE, /* the test framework has said why */
+    TPI_OUTCOME_COUNT
+} tpi_outcome;
+
+typedef enum tpi_warning_kind {
+    TPI_WARN_DIRTY_UPPER, /* subject: the kernel */
+    TPI_WARN_CONSTANT,    /* subject: the result */
+    TPI_WARN_MOSTLY_NAN,
+    TPI_WARN_STALE_KNOWN, /* subject: its reason */
+    TPI_WARN_SAME_CODE,
+    TPI_WARNING_KIND_COUNT
+} tpi_warning_kind;
+
+typedef struct tpi_warning {
+    tpi_warning_kind kind;
+    char subject[TPI_TITLE_SIZE];
+} tpi_warning;
+
+typedef struct tpi_verdict {
+    char suite[TPI_TITLE_SIZE];
+    char name[TPI_TITLE_SIZE];
+    int32_t parameter; /* from 0, or -1 */
+    tp_tier tier;
+    tp_tier reference;
+    tpi_outcome outcome;
+    bool emulated; /* the run was on an emulated CPU */
+    char text[TPI_TEXT_SIZE];
+
+    tp_tier same_as; /* it ran only this tier's code; or TPI_NO_TIER */
+    uint64_t code;   /* equal for tiers of a test that ran the same code; 0 if that is not known */
+    char probed[TPI_NAME_SIZE]; /* the library's own name for the tier, from a route's probe */
+    bool declared;              /* false for a plain body */
+    uint64_t cases;
+    uint64_t dropped;
+    uint64_t known;    /* cases whose failure tp_known expected */
+    uint64_t compared; /* elements */
+    uint64_t not_compared;
+    uint64_t record_compared; /* elements, with those of TIERPARITY_AGAINST */
+    uint64_t record_not_compared;
+    uint64_t max_ulp; /* within the tolerance */
+    bool max_is_integer;
+    bool has_oracle;
+    double oracle_error;
+    uint64_t longest;        /* the greatest length tried */
+    bool cut_short;          /* the kernel was too slow for the whole plan */
+    uint32_t vector_lengths; /* SVE: bit k is set if 16 * (k + 1) bytes were tried */
+
+    /* Distances from the reference: of a sweep's values if there was one, else of the plan's if
+     * some of those differ. */
+    tpi_histogram histogram;
+    tpi_sweep sweep;
+    tpi_timing timings[TPI_TIMED_SIZE_COUNT];
+    /* A lower tier that was faster by more than the spread, as one bit; else 0. */
+    tpi_tier_set slower_than;
+
+    uint32_t warning_count;
+    tpi_warning warnings[TPI_MOST_WARNINGS];
+    tpi_failure failure;
+} tpi_verdict;
+
+static inline bool tpi_failed(const tpi_verdict *verdict)
+{
+    return verdict->outcome >= TPI_FAILED_CASE;
+}
+
+static inline void tpi_warn(tpi_verdict *verdict, tpi_warning_kind kind, const char *subject)
+{
+    if (verdict->warning_count == TPI_MOST_WARNINGS)
+        return;
+    tpi_warning *const warning = &verdict->warnings[verdict->warning_count++];
+    warning->kind = kind;
+    TPI_SET_TEXT(warning->subject, subject);
+}
+
+static inline bool tpi_swept_in_part(const tpi_verdict *verdict)
+{
+    return verdict->sweep.done < verdict->sweep.total;
+}
+
+static inline bool tpi_skipped(const tpi_verdict *verdict)
+{
+    return verdict->outcome > TPI_PASSED && !tpi_failed(verdict);
+}
+
+#endif

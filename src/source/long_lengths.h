@@ -1,0 +1,38 @@
+/* The end of the plan: ragged lengths round each power of two, as far as memory and time allow. */
+#ifndef TPI_SOURCE_LONG_LENGTHS_H
+#define TPI_SOURCE_LONG_LENGTHS_H
+
+#include "source/vary.h"
+
+typedef struct tpi_long_limits {
+    unsigned top_power;
+    size_t level_work; /* bytes for each power of two; the top one gets `top_work` */
+    size_t top_work;
+    double case_seconds; /* a case that is likely to take longer is not started */
+} tpi_long_limits;
+
+typedef struct tpi_long_lengths {
+    tpi_long_limits limits;
+    unsigned track; /* the axis that climbs; one past the last stands for all together */
+    unsigned power; /* 0 before the track's first level */
+    unsigned variant;
+    unsigned blocks; /* how many of the level's cases of whole blocks have been made */
+    bool at_greatest;
+    bool too_large;
+    size_t work;
+    /* The first case of this level, and how much it grew for each doubling. */
+    double bytes;
+    double seconds;
+    double byte_growth;
+    double time_growth;
+    unsigned doublings; /* since the level before */
+    bool cut_short;
+} tpi_long_lengths;
+
+/* Sets the lengths, values and layout of the next case. False at the end. */
+bool tpi_next_long_case(tpi_long_lengths *lengths, const tpi_shape *shape, tpi_dice *dice,
+                        tpi_case *self);
+
+void tpi_observe_long_case(tpi_long_lengths *lengths, const tpi_observation *seen, double seconds);
+
+#endif

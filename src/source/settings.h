@@ -1,0 +1,43 @@
+/* The TIERPARITY_ environment variables. */
+#ifndef TPI_SOURCE_SETTINGS_H
+#define TPI_SOURCE_SETTINGS_H
+
+#include "case/case.h"
+#include "case/observation.h"
+
+typedef enum tpi_effort {
+    TPI_QUICK,
+    TPI_DEFAULT,
+    TPI_THOROUGH,
+    TPI_EFFORT_COUNT
+} tpi_effort;
+
+typedef struct tpi_settings {
+    tpi_tier_set tiers; /* 0 for all */
+    tpi_tier_set required;
+    uint64_t seed;
+    bool seed_is_random; /* whoever starts other processes passes the number on */
+    tpi_effort effort;
+    bool strict;
+    bool bench;
+    unsigned shard; /* from 1 */
+    unsigned shard_count;
+    bool replaying;
+    tpi_case replay;
+    char record[TPI_TEXT_SIZE]; /* paths, or empty */
+    char against[TPI_TEXT_SIZE];
+} tpi_settings;
+
+extern const char *const tpi_effort_names[TPI_EFFORT_COUNT];
+
+tpi_settings tpi_default_settings(void);
+
+/* Applies one variable, named in full. Case and surrounding white space do not matter, and an empty
+ * value changes nothing. On a bad value, returns false with a message that lists the good ones. */
+bool tpi_apply_setting(tpi_settings *settings, const char *name, const char *value,
+                       char error[TPI_TEXT_SIZE]);
+
+/* The defaults, and every variable that is set. */
+bool tpi_read_settings(tpi_settings *settings, char error[TPI_TEXT_SIZE]);
+
+#endif

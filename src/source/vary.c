@@ -1,0 +1,182 @@
+/* The seeded choices from which the plan's cases are put together. */
+#include "source/vary.h"
+
+#include "case/layout.h"
+
+enum {
+    /* Four unrolled vectors, one more, and a tail. */
+    SWEPT_VECTORS = 5,
+    LEAST_SWEEP = 131,
+    LEAST_STEPS = 24,
+    /* The most elements that the random lengths of one case multiply to. */
+    GRID_VOLUME = 1 << 13,
+};
+
+uint32_t tpi_short_length_count(const tpi_shape *shape, unsigned axis)
+{
+    if (axis >= shape->axis_count)
+        return 1;
+    const size_t narrowest = shape->narrowest ? shape->narrowest : 1;
+    uint64_t size = (size_t)SWEPT_VECTORS * TPI_WIDEST_VECTOR / narrowest + 3;
+    size = (size > LEAST_SWEEP ? size : LEAST_SWEEP) / shape->axes[axis].step;
+    size = size > LEAST_STEPS ? size : LEAST_STEPS;
+    return (uint32_t)(size < shape->axes[axis].count ? size : shape->axes[axis].count);
+}
+
+void tpi_set_length(tpi_case *self, const tpi_shape *shape, tpi_dice *dice, unsigned axis,
+                    uint32_t number)
+{
+    static const uint8_t short_lengths[] = {1, 2, 2, 3, 3, 4, 5, 9};
+    for (unsigned i = 0; i < shape->axis_count; i++) {
+        const tpi_axis *const other = &shape->axes[i];
+        if (i == axis)
+            self->lengths[i] = number;
+        else if (other->count <= LEAST_STEPS && tpi_one_in(dice, 2))
+            self->lengths[i] = tpi_roll(dice, other->count);
+        else
+            self->lengths[i] = short_lengths[tpi_roll(dice, TPI_COUNT_OF(short_lengths))] -
+                               (other->least > 0 ? 1U : 0U);
+    }
+}
+
+void tpi_set_all_lengths(tpi_case *self, const tpi_shape *shape, uint64_t length)
+{
+    for (unsigned i = 0; i < shape->axis_count; i++)
+        self->lengths[i] = tpi_length_number(&shape->axes[i], length);
+}
+
+void tpi_place_all(tpi_case *self, unsigned place)
+{
+    memset(self->places, (int)place, sizeof self->places);
+}
+
+void tpi_mark(tpi_case *self, uint16_t operand, int32_t at, tpi_edit_kind kind, uint64_t value)
+{
+    tpi_add_edit(
+        self, (tpi_edit){
+                  .value = value, .at = at, .count = 1, .operand = operand, .kind = (uint8_t)kind});
+}
+
+unsigned tpi_pick_axis(const tpi_shape *shape, tpi_dice *dice)
+{
+    return shape->axis_count > 1 ? tpi_roll(dice, shape->axis_count + 1) % shape->axis_count : 0;
+}
+
+uint16_t tpi_pick_operand(const tpi_shape *shape, tpi_dice *dice)
+{
+    const uint32_t operand = tpi_roll(dice, shape->operands + 1);
+    return operand < shape->operands ? (uint16_t)operand : TPI_EVERY_ARRAY;
+}
+
+int32_t tpi_pick_position(tpi_dice *dice)
+{
+    const int32_t near = (int32_t)tpi_roll(dice, 4);
+    switch (tpi_roll(dice, 6)) {
+    case 0:
+        return near;
+    case 1:
+        return -1 - near;
+    default:
+        return (int32_t)tpi_roll(dice, 1 << 12);
+    }
+}
+
+void tpi_vary_lengths(tpi_case *self, const tpi_shape *shape, tpi_dice *dice)
+{
+    const unsigned first = tpi_pick_axis(shape, dice);
+    uint64_t room = GRID_VOLUME;
+    for (unsigned turn = 0; turn < shape->axis_count; turn++) {
+        const unsigned axis = (first + turn) % shape->axis_count;
+        const uint64_t size = tpi_short_length_count(shape, axis);
+        /* With several lengths, most are of a tile or two, and 0 must meet 0. */
+        const uint64_t most = shape->axis_count > 1 ? (uint64_t)5 << tpi_roll(dice, 6) : size;
+        const uint64_t limit = most < room ? most : room + 2;
+        const bool greatest = shape->axes[axis].count == size && tpi_one_in(dice, 8);
+        self->lengths[axis] = greatest ? TPI_GREATEST_LENGTH : tpi_roll(dice, limit);
+        room /= (greatest ? size : self->lengths[axis]) + 1;
+    }
+}
+
+static unsigned pick_place(tpi_dice *dice)
+{
+    const uint32_t place = tpi_roll(dice, 8);
+    if (place < TPI_PLACE_OFFSET)
+        return place;
+    /* Half of the offsets are a power of two, which keeps some alignment. */
+    return TPI_PLACE_OFFSET +
+           (place % 2 ? tpi_roll(dice, TPI_CACHE_LINE - 1) : (1U << tpi_roll(dice, 6)) - 1);
+}
+
+static unsigned pick_gap(tpi_dice *dice)
+{
+    const uint32_t kind = tpi_roll(dice, 8);
+    if (kind < 2)
+        return 0;
+    if (kind < 4)
+        return TPI_GAP_ROUND + 4 + tpi_roll(dice, 3);
+    return 1 + tpi_roll(dice, kind < 6 ? 3 : TPI_CACHE_LINE + 8);
+}
+
+/* Libraries have paths that only all pointers, or all strides, take together. */
+static void vary_together(uint8_t values[TPI_CASE_LAYOUTS], unsigned buffers,
+                          unsigned (*pick)(tpi_dice *), tpi_dice *dice)
+{
+    const unsigned count = buffers < TPI_CASE_LAYOUTS ? buffers : TPI_CASE_LAYOUTS;
+    switch (tpi_roll(dice, 6)) {
+    case 0:
+        break;
+    case 1:
+    case 2:
+        memset(values, (int)pick(dice), TPI_CASE_LAYOUTS);
+        break;
+    case 3: {
+        const uint8_t value = (uint8_t)pick(dice);
+        values[tpi_roll(dice, count)] = value;
+        break;
+    }
+    default:
+        for (unsigned i = 0; i < count; i++)
+            values[i] = (uint8_t)pick(dice);
+    }
+}
+
+void tpi_vary_layout(tpi_case *self, const tpi_shape *shape, tpi_dice *dice)
+{
+    vary_together(self->places, shape->buffers, pick_place, dice);
+    if (shape->has_planes) {
+        vary_together(self->gaps, shape->buffers, pick_gap, dice);
+        if (tpi_one_in(dice, 3))
+            self->backwards =
+                (uint8_t)(tpi_one_in(dice, 3) ? UINT8_MAX : tpi_roll(dice, UINT8_MAX));
+    }
+    if (shape->aliasable && tpi_one_in(dice, 3))
+        self->in_place = (uint8_t)(shape->aliasable &
+                                   (tpi_one_in(dice, 2) ? UINT8_MAX : tpi_roll(dice, UINT8_MAX)));
+    /* Zeros are junk too, to a kernel that keeps a running minimum. */
+    if (tpi_one_in(dice, 8))
+        self->gentle = TPI_CLEAN_REGISTERS;
+}
+
+void tpi_vary_values(tpi_case *self, const tpi_shape *shape, tpi_dice *dice)
+{
+    static const uint8_t patterns[] = {
+        TPI_ORDINARY, TPI_ORDINARY, TPI_ORDINARY,   TPI_WIDE,           TPI_WIDE,     TPI_BITS,
+        TPI_BITS,     TPI_ROUND,    TPI_ROUND,      TPI_SPECIALS,       TPI_SPECIALS, TPI_WALK,
+        TPI_CONSTANT, TPI_EXTREME,  TPI_ALPHABET,   TPI_ALPHABET,       TPI_RUNS,     TPI_SORTED,
+        TPI_EXACT,    TPI_EXACT,    TPI_CANCELLING, TPI_EXTREMES_MIXED,
+    };
+    static const uint8_t relations[] = {TPI_EQUAL, TPI_OPPOSITE, TPI_MIXED, TPI_MIXED};
+    self->pattern = patterns[tpi_roll(dice, TPI_COUNT_OF(patterns))];
+    /* Ordinary integers are random bits already. A filter overflows only where the extremes follow
+     * the signs of its taps, which takes many tries. */
+    if (self->pattern == TPI_BITS && !shape->has_floats)
+        self->pattern = TPI_EXTREMES_MIXED;
+    self->phase = tpi_roll(dice, 1 << 12);
+    if (shape->operands > 1 && tpi_one_in(dice, 3))
+        self->relation = relations[tpi_roll(dice, TPI_COUNT_OF(relations))];
+    if (tpi_one_in(dice, 5)) {
+        const uint16_t operand = tpi_pick_operand(shape, dice);
+        const int32_t at = tpi_pick_position(dice);
+        tpi_mark(self, operand, at, TPI_EDIT_SPECIAL, tpi_roll(dice, TPI_SPECIAL_PERIOD));
+    }
+}
