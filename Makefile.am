@@ -53,6 +53,7 @@ uninstall-hook:
 
 include src/tier/local.am
 include src/fpenv/local.am
+include src/arch/local.am
 include src/compare/local.am
 include src/corpus/local.am
 include src/case/local.am

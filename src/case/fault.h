@@ -2,6 +2,7 @@
 #ifndef TPI_CASE_FAULT_H
 #define TPI_CASE_FAULT_H
 
+#include "arch/signal.h"
 #include "base/text.h"
 
 #include <tierparity/internal/declare.h>
@@ -38,12 +39,6 @@ typedef enum tpi_fault_kind {
     TPI_MISUSE, /* text, file, line */
     TPI_FAULT_KIND_COUNT
 } tpi_fault_kind;
-
-typedef enum tpi_access {
-    TPI_ACCESSED, /* the CPU does not say how */
-    TPI_READ,
-    TPI_WROTE,
-} tpi_access;
 
 typedef struct tpi_fault {
     tpi_fault_kind kind;

@@ -10,7 +10,6 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <time.h>
-#include <ucontext.h>
 #include <unistd.h>
 
 enum {
@@ -59,23 +58,6 @@ static struct {
     tpi_access access;
 } traps;
 
-static tpi_access access_of(const ucontext_t *context)
-{
-#ifdef __x86_64__
-    const long long page_fault_was_write = 2;
-    return context->uc_mcontext.gregs[REG_ERR] & page_fault_was_write ? TPI_WROTE : TPI_READ;
-#else
-    /* The syndrome register is one of the records that follow the general registers. */
-    const uint64_t write_not_read = 1 << 6;
-    const unsigned char *at = context->uc_mcontext.__reserved;
-    struct esr_context record;
-    for (; memcpy(&record, at, sizeof record), record.head.magic; at += record.head.size)
-        if (record.head.magic == ESR_MAGIC)
-            return record.esr & write_not_read ? TPI_WROTE : TPI_READ;
-    return TPI_ACCESSED;
-#endif
-}
-
 void tpi_stop_other_thread(void)
 {
     tpi_context.seen->broken = true;
@@ -111,7 +93,7 @@ static void on_signal(int number, siginfo_t *info, void *context)
     traps.amount = number;
     traps.code = info->si_code;
     traps.address = (uintptr_t)info->si_addr;
-    traps.access = access_of(context);
+    traps.access = tpi_faulting_access(context);
     tpi_leave_body(TPI_FINISHED);
 }
 
