@@ -1,77 +1,77 @@
 #!/usr/bin/env bash
-# Every faulty sample is reported, with the right cause and a short case, and no correct twin is.
+# Every faulty sample is reported as expected.txt says, and no correct twin is.
 # SEEDS=20 tries that many seeds.
-# shellcheck source=tests/cli/expect.sh
-. "${srcdir:?}/tests/cli/expect.sh"
+# shellcheck source=tests/faults/common.sh
+. "${srcdir:?}/tests/faults/common.sh"
 suite=$builddir/tests/faults/samples
+table=$srcdir/tests/faults/expected.txt
 grep -qw avx2 /proc/cpuinfo || skip "this CPU lacks AVX2"
-export TIERPARITY_STRICT=1
 
-# name, the shortest length that fails, and what the report must say
-expectations() {
-    cat <<'END'
-square 1 wrote 28 bytes past the end of `dst`
-halve 4 Likely cause: alignment
-gain 9 Likely cause: in place
-negate 8 Likely cause: the sign of zero
-signed_root 8 Likely cause: an infinity
-flush_double 0 MXCSR went from 0x1f80 to 0x1fc0
-add 1 Likely cause: never written
-axpy 8 Likely cause: a fused multiply-add
-larger 8 Likely cause: NaN operand order
-sum 1 read 28 bytes past the end of `a`
-argmax 16 Likely cause: a tie
-round_away 8 Likely cause: a rounding tie
-trunc_sat 8 Likely cause: overflow
-xor_bytes 1 clobbered the callee-saved register r15
-average 4194305 Likely cause: never written
-q15_mul 16 Likely cause: overflow
-subtract 16 vzeroupper is missing
-count_printable 32 Likely cause: signed against unsigned
-byte_sum 4128 Likely cause: overflow
-min_byte 0 read 1 byte past the end of `a`
-dot 32 Likely cause: overflow
-blur_left 32 read 1 byte before the start of `src`
-invert 1 Likely cause: a negative stride
-copy_plane 0 Likely cause: the upper 32 bits
-END
+# faults SEED: every sample has to fail, even one that the table's checker would excuse as too long.
+faults() {
+    run_suite 1 env TIERPARITY_STRICT=1 TIERPARITY_SEED="$1" "$suite" --filter 'bad/*/*'
+    check_faults "$table"
+    report_has '[.verdicts[].status] == [range(24) | "failed"]'
 }
 
-check_reports() {
-    local name shortest words length
-    cp "$output" "$scratch/all"
-    while read -r name shortest words; do
-        sed -n "\| bad::$name/avx2: [^(]|,/Replay:/p" "$scratch/all" >"$output"
-        says "$words"
-        length=$(sed -n '1s/^[^=]*([nw]=\([0-9]*\).*/\1/p' "$output")
-        ((length <= 2 * shortest)) || give_up "$name fails at $shortest, but the report has $length"
-    done < <(expectations)
+# twins SEED
+twins() {
+    run_suite 0 env TIERPARITY_STRICT=1 TIERPARITY_SEED="$1" "$suite" --filter 'good/*/*'
+    report_has '[.verdicts[].status] == [range(24) | "passed"]'
 }
 
 # On these seeds, a first failure has a look of another cause.
-for seed in 3 39; do
-    run 1 env TIERPARITY_SEED=$seed "$suite" --filter 'bad/*/*'
-    check_reports
-done
+faults 3
+faults 39
 
 for ((seed = 1; seed <= ${SEEDS:-1}; seed++)); do
-    export TIERPARITY_SEED=$seed
-    run 0 "$suite" --filter 'good/*/*'
-    says 'Passing: 24 '
-    run 1 "$suite" --filter 'bad/*/*'
-    says 'Passing: 0 \| Failing: 24 '
-    check_reports
+    twins "$seed"
+    faults "$seed"
 done
-unset TIERPARITY_SEED TIERPARITY_STRICT
+original=$scratch/original.json
+cp "$report" "$original"
+printed=$(sed -n 's|.*Replay: \(.*bad/subtract/.*\)|\1|p' "$output")
 
-while read -r replay; do
-    run 1 bash -c "$replay"
-    says 'Failing: 1 '
-    run 0 bash -c "${replay/bad\//good/}"
-done < <(sed -n 's/.*Replay: //p' "$scratch/all")
+# A case that fails in a faulty sample fails again when it is replayed, and passes in the twin.
+check_replays "$original"
+replay_commands "$original" good >"$scratch/commands"
+while read -r command; do
+    run_suite 0 bash -c "$command \"\$@\"" replay
+    report_has '[.verdicts[].status] == ["passed"]'
+done <"$scratch/commands"
 
-run 0 "$suite" --filter 'bad/subtract/*'
-says '^Warning: bad::subtract/avx2: .*vzeroupper'
+# The terminal's Replay line works as printed. This one has to set TIERPARITY_STRICT too.
+rm "$report"
+run 1 env CRITERION_OUTPUTS="tierparity-json:$report" bash -c "$printed"
+run 0 diff <(failures '' "$original" | grep -F '["bad","subtract",') <(failures '' "$report")
 
-run 1 env TIERPARITY_STRICT=1 TIERPARITY_EFFORT=quick "$suite" --filter 'bad/*/*'
-says 'Passing: 1 \| Failing: 23 '
+# Without TIERPARITY_STRICT, a missing vzeroupper is only a warning.
+run_suite 0 "$suite" --filter 'bad/subtract/*'
+report_has 'any(.verdicts[].warnings[]; .kind == "dirty_upper")'
+
+# The quick effort does not reach the length at which `average` fails.
+run_suite 1 env TIERPARITY_STRICT=1 TIERPARITY_EFFORT=quick "$suite" --filter 'bad/*/*'
+report_has '[.verdicts[] | select(.status == "passed") | .name] == ["average"]'
+report_has '[.verdicts[] | select(.status == "failed")] | length == 23'
+
+# altered STATUS NAME CHANGE: the checker's status once a jq expression has changed NAME's verdict.
+altered() {
+    jq ".verdicts |= map(if .name == \"$2\" then $3 else . end)" "$original" >"$report"
+    run "$1" complaints "$table" "$report"
+    (($1 == 0)) || says "^$2[/:]"
+}
+
+# The checker itself notices each way in which a report can be wrong.
+altered 1 gain '.failure.causes = ["alignment", "tail"]'
+altered 1 gain '.failure.causes = ["in_place"]'
+altered 1 gain '.failure.causes += ["long"]'
+altered 0 gain '.failure.scalars[0].bits = "0x12"'
+altered 1 gain '.failure.scalars[0].bits = "0x13"'
+altered 1 sum '.failure.fault.amount = 24'
+altered 1 sum '.failure.fault.at_guard = true'
+altered 1 sum '.failure.in_reference = true'
+altered 1 sum 'empty'
+altered 1 sum '., .outcome = "no_verdict"'
+altered 1 average '.outcome = "passed" | .longest = 4096'
+altered 0 average '.outcome = "passed" | .longest = 4096 | .cut_short = true'
+altered 1 average '.outcome = "passed" | .longest = 4194305 | .cut_short = true'

@@ -1,55 +1,50 @@
 #!/bin/bash
-# Every faulty kernel is reported as expected.txt says, its replay command reproduces it, and no
+# Every faulty kernel is reported as expected.txt says, a replay of its case reproduces it, and no
 # twin fails or warns. With seeds as arguments, it runs all of that in full on each of them.
-set -euo pipefail
-here=$(dirname "$0")
-suite=${SUITE:-${builddir:?}/tests/faults/kinds/suite}
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-export TIERPARITY_STRICT=1 TIERPARITY_EFFORT=default
+: "${srcdir:=$(dirname "$0")/../../..}" "${builddir:=$srcdir/build}"
+# shellcheck source=tests/faults/common.sh
+. "$srcdir/tests/faults/common.sh"
+suite=${SUITE:-$builddir/tests/faults/kinds/suite}
+table=$srcdir/tests/faults/kinds/expected.txt
+export TIERPARITY_STRICT=1
 
-# faults SEED PATTERN leaves the reports in $scratch/reports.
+# faults SEED [LEFT_OUT]: runs and checks the faults, but for those whose names match LEFT_OUT, a
+# list of shell patterns such as 'hangs*|*long*'.
 faults() {
-    TIERPARITY_SEED=$1 "$suite" --verbose --filter "bad/$2" >"$scratch/reports" 2>&1 || true
-    awk -f "$here/reports.awk" "$here/expected.txt" "$scratch/reports"
-    grep -q 'Synthesis: .*| Crashing: 0' "$scratch/reports"
+    local filter='bad/*' left_out=''
+    if (($# > 1)); then
+        filter="bad/!($2)"
+        left_out="^(${2//\*/.*})\$"
+    fi
+    run_suite 1 env TIERPARITY_SEED="$1" "$suite" --filter "$filter"
+    check_faults "$table" "$left_out"
 }
 
 # twins SEED EFFORT PATTERN
 twins() {
-    TIERPARITY_SEED=$1 TIERPARITY_EFFORT=$2 "$suite" --filter "good/$3"
-}
-
-# The first lines of reports, without what a replay cannot know.
-headlines() {
-    sed -n 's/ (shrunk from .*//; s/^\[----\] *\(bad::.*\)/\1/p' "$@"
+    run_suite 0 env TIERPARITY_SEED="$1" TIERPARITY_EFFORT="$2" "$suite" --filter "good/$3"
+    report_has '.passed and any(.verdicts[]; .status == "passed")'
 }
 
 # A replay waits for a debugger where a kernel hangs, and state does not outlive its process.
 replays() {
-    sed -n 's/^\[----\] *Replay: //p' "$scratch/reports" | grep -Ev '/(hangs|stale_buffer)/' |
-        while read -r command; do
-            bash -c "$command" 2>&1 || true
-        done | headlines | sort >"$scratch/replayed"
-    headlines "$scratch/reports" | grep -Ev '::(hangs|stale_buffer)/' | sort |
-        diff - "$scratch/replayed"
+    check_replays "$report" '^(hangs|stale_buffer)$'
 }
 
 if (($#)); then
     for seed; do
-        echo "seed $seed"
-        faults "$seed" '*'
+        faults "$seed"
         replays
         twins "$seed" default '*'
     done
     exit
 fi
 
-faults 1 '*'
+faults 1
 replays
 # The hang and the longest faults take most of the time.
 for seed in 2 3; do
-    faults "$seed" '!(hangs*|*long*|float_index*|squared_error*|streaming_tail*)'
+    faults "$seed" 'hangs*|*long*|float_index*|squared_error*|streaming_tail*'
 done
 twins 1 quick '*'
 twins 2 default 'dot_@(fixed*|positive*|only_long*)'
