@@ -27,7 +27,7 @@ typedef struct tpi_terms {
 
 /* Totals of the finite terms' magnitudes, each operand first multiplied by `scale`. A sum's second
  * operand is 1. */
-typedef struct tpi_census {
+typedef struct tpi_term_totals {
     double scale;
     double positive;
     double negative;
@@ -37,7 +37,7 @@ typedef struct tpi_census {
     bool has_nan;
     bool has_positive_infinity;
     bool has_negative_infinity;
-} tpi_census;
+} tpi_term_totals;
 
 typedef struct tpi_path tpi_path;
 struct tpi_path {
@@ -51,8 +51,8 @@ struct tpi_path {
     void (*count_distances)(tp_type type, const tpi_planes *row, tpi_histogram *histogram);
 
     /* These two need the default floating-point modes. `all_multiples` needs finite operands and
-     * a power of two, and judges the exact terms. */
-    void (*take_census)(const tpi_terms *terms, tpi_census *census);
+     * a power of two, and looks at the exact terms. */
+    void (*total_terms)(const tpi_terms *terms, tpi_term_totals *totals);
     bool (*all_multiples)(const tpi_terms *terms, double quantum);
 };
 

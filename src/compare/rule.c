@@ -1,4 +1,4 @@
-/* Judges one pair of elements exactly. */
+/* Compares one pair of elements exactly. */
 #include "compare/rule.h"
 
 /* An unsigned number that orders as the values do, and is the same for both zeros. */

@@ -17,7 +17,7 @@ typedef struct arithmetic {
     bool to_nearest;
 } arithmetic;
 
-/* The census as upper bounds, and what follows from it, all in the census's scale. */
+/* The totals as upper bounds, and what follows from them, all in the totals' scale. */
 typedef struct estimate {
     double slack;     /* a factor above 1 that covers this file's own rounding */
     double unit;      /* the relative error of one operation */
@@ -72,22 +72,22 @@ static double compound(double rate, size_t count)
     return total;
 }
 
-static double scaled(const tpi_census *census, double value)
+static double scaled(const tpi_term_totals *totals, double value)
 {
-    return value * census->scale * census->scale;
+    return value * totals->scale * totals->scale;
 }
 
-static double unscaled(const tpi_census *census, double value)
+static double unscaled(const tpi_term_totals *totals, double value)
 {
-    return census->scale == 1 ? value : value / census->scale / census->scale;
+    return totals->scale == 1 ? value : value / totals->scale / totals->scale;
 }
 
 /* Every partial sum lies between the totals of the two signs. If those are few enough multiples of
  * a power of two that divides every term, nothing is ever rounded. */
-static bool is_exact(const tpi_path *path, const tpi_terms *terms, const tpi_census *census,
+static bool is_exact(const tpi_path *path, const tpi_terms *terms, const tpi_term_totals *totals,
                      const arithmetic *machine)
 {
-    const double reach = unscaled(census, most(census->positive, census->negative));
+    const double reach = unscaled(totals, most(totals->positive, totals->negative));
     if (reach > machine->largest)
         return false;
     /* A total of floats is exact in a double, so it may even equal the next power of two. */
@@ -96,39 +96,40 @@ static bool is_exact(const tpi_path *path, const tpi_terms *terms, const tpi_cen
     return path->all_multiples(terms, most(quantum, machine->smallest));
 }
 
-static estimate estimate_of(const tpi_terms *terms, const tpi_census *census,
+static estimate estimate_of(const tpi_terms *terms, const tpi_term_totals *totals,
                             const arithmetic *machine)
 {
     /* More than a term of doubles can lose when its operands are scaled. */
     const double scaling_loss = 0x1p-600;
     const double own_roundings = 256;
-    const double count = (double)census->nonzero;
+    const double count = (double)totals->nonzero;
     estimate e = {
         .slack = 1 + (count + own_roundings) * DBL_EPSILON,
         .unit = machine->to_nearest ? machine->epsilon / 2 : machine->epsilon,
-        .roundings = terms->b ? census->nonzero : census->nonzero - 1,
-        .largest_finite = scaled(census, machine->largest),
+        .roundings = terms->b ? totals->nonzero : totals->nonzero - 1,
+        .largest_finite = scaled(totals, machine->largest),
     };
     /* To nearest, an addition's error is no more than its smaller operand, which keeps the growth
      * linear at any length (Jeannerod and Rump, 2013). A directed mode truly compounds. */
     e.growth = e.slack *
                (machine->to_nearest ? (double)e.roundings * e.unit : compound(e.unit, e.roundings));
     /* Without flushing, only a multiplication loses anything. Twice the loss also covers the
-     * census's own products. */
-    if (census->scale != 1)
+     * products that went into the totals. */
+    if (totals->scale != 1)
         e.underflow = count * scaling_loss;
     else if (machine->flushes || terms->b)
         e.underflow = 2 * count * machine->smallest;
 
-    e.lead_error = terms->b ? e.unit * census->largest * e.slack : 0;
-    e.lead = census->largest + 2 * e.lead_error;
-    if (terms->type == TP_F32 && census->largest <= e.largest_finite)
+    e.lead_error = terms->b ? e.unit * totals->largest * e.slack : 0;
+    e.lead = totals->largest + 2 * e.lead_error;
+    if (terms->type == TP_F32 && totals->largest <= e.largest_finite)
         e.lead = least(e.lead, e.largest_finite);
-    e.rest = (census->rest + e.underflow) * (1 + e.growth) * e.slack;
+    e.rest = (totals->rest + e.underflow) * (1 + e.growth) * e.slack;
     return e;
 }
 
-/* The most that any order's partial sums reach on the side whose terms add up to `total`. */
+/* The most that any order's partial sums reach in the direction, up or down, whose terms add up to
+ * `total`. */
 static double reach_of(const estimate *e, double total)
 {
     return (total + e->underflow) * (1 + e->growth) * e->slack;
@@ -143,7 +144,7 @@ static bool may_overflow(const estimate *e, const arithmetic *machine, double to
     return !machine->to_nearest || !(2 * e->rest < e->largest_finite - e->lead + half_step);
 }
 
-/* Whether every order overflows towards the side that adds up to `total`. */
+/* Whether every order overflows in the direction whose terms add up to `total`. */
 static bool must_overflow(const estimate *e, const arithmetic *machine, double total,
                           double opposite)
 {
@@ -154,15 +155,15 @@ static bool must_overflow(const estimate *e, const arithmetic *machine, double t
 }
 
 /* The least of four bounds, where no order overflows. */
-static double finite_bound(const tpi_terms *terms, const tpi_census *census,
+static double finite_bound(const tpi_terms *terms, const tpi_term_totals *totals,
                            const arithmetic *machine, const estimate *e)
 {
-    const double total = census->positive + census->negative + e->underflow;
+    const double total = totals->positive + totals->negative + e->underflow;
     double error = e->growth * total + e->underflow;
 
     /* No addition is off by more than a rounding at the furthest reach. */
-    const double reach = reach_of(e, most(census->positive, census->negative));
-    const double additions = (double)(census->nonzero - 1);
+    const double reach = reach_of(e, most(totals->positive, totals->negative));
+    const double additions = (double)(totals->nonzero - 1);
     const double products = terms->b ? total : 0;
     const double binade = binade_of(least(reach, e->largest_finite));
     error = least(error, e->unit * (additions * binade + products) + e->underflow);
@@ -171,19 +172,19 @@ static double finite_bound(const tpi_terms *terms, const tpi_census *census,
     if (machine->to_nearest)
         error = least(error, e->lead_error + e->rest * (1 + e->growth) + 2 * e->underflow);
 
-    /* No order leaves the reach of the two sides. */
-    const double span = reach_of(e, census->positive) + reach_of(e, census->negative);
+    /* Every order's partial sums stay between the upward and the downward reach. */
+    const double span = reach_of(e, totals->positive) + reach_of(e, totals->negative);
     /* The arithmetic above may itself underflow. */
     return least(2 * error, span) * e->slack +
            (error < DBL_MIN / DBL_EPSILON ? 4 * DBL_TRUE_MIN : 0);
 }
 
 /* Floats overflow in every order, so only a wider accumulator gives numbers to tell apart. */
-static double bound_in_wider_type(const tpi_terms *terms, const tpi_census *census,
+static double bound_in_wider_type(const tpi_terms *terms, const tpi_term_totals *totals,
                                   const arithmetic *machine, estimate e)
 {
     e.largest_finite = DBL_MAX;
-    return unscaled(census, finite_bound(terms, census, machine, &e));
+    return unscaled(totals, finite_bound(terms, totals, machine, &e));
 }
 
 /* Not inlined, and the result goes through memory, so no arithmetic leaves the default modes. */
@@ -191,28 +192,28 @@ __attribute__((noinline)) static void bound(const tpi_terms *terms, uint32_t mod
 {
     const arithmetic machine = arithmetic_of(terms->type, modes);
     const tpi_path *const path = tpi_path_for(terms->count * tpi_size_of(terms->type));
-    tpi_census census;
-    path->take_census(terms, &census);
-    const bool rises = census.has_positive_infinity;
-    const bool falls = census.has_negative_infinity;
+    tpi_term_totals totals;
+    path->total_terms(terms, &totals);
+    const bool rises = totals.has_positive_infinity;
+    const bool falls = totals.has_negative_infinity;
     *result = 0;
-    if (!census.nonzero || census.has_nan || (rises && falls))
+    if (!totals.nonzero || totals.has_nan || (rises && falls))
         return;
-    if (!rises && !falls && is_exact(path, terms, &census, &machine))
+    if (!rises && !falls && is_exact(path, terms, &totals, &machine))
         return;
 
-    const estimate e = estimate_of(terms, &census, &machine);
-    const bool may_rise = may_overflow(&e, &machine, census.positive);
-    const bool may_fall = may_overflow(&e, &machine, census.negative);
+    const estimate e = estimate_of(terms, &totals, &machine);
+    const bool may_rise = may_overflow(&e, &machine, totals.positive);
+    const bool may_fall = may_overflow(&e, &machine, totals.negative);
     if (rises || falls)
         *result = (rises ? may_fall : may_rise) ? HUGE_VAL : 0;
     else if (!may_rise && !may_fall)
-        *result = unscaled(&census, finite_bound(terms, &census, &machine, &e));
-    else if (!must_overflow(&e, &machine, census.positive, census.negative) &&
-             !must_overflow(&e, &machine, census.negative, census.positive))
+        *result = unscaled(&totals, finite_bound(terms, &totals, &machine, &e));
+    else if (!must_overflow(&e, &machine, totals.positive, totals.negative) &&
+             !must_overflow(&e, &machine, totals.negative, totals.positive))
         *result = HUGE_VAL;
     else if (terms->type == TP_F32)
-        *result = bound_in_wider_type(terms, &census, &machine, e);
+        *result = bound_in_wider_type(terms, &totals, &machine, e);
 }
 
 static double order_error(tp_type type, const void *a, const void *b, bool is_dot, size_t count)

@@ -255,8 +255,8 @@ static size_t short_decimals(tp_type type, uint64_t *magnitudes)
     if (tpi_is_float(type)) {
         for (uint64_t hundredths = 1; hundredths <= MOST_HUNDREDTHS;
              hundredths += hundredths < 100 ? 1 : 10) {
-            const int spare = 64 - tpi_bit_length(hundredths);
-            const tpi_scaled value = {(hundredths << spare) / 100, -spare};
+            const int shift = 64 - tpi_bit_length(hundredths);
+            const tpi_scaled value = {(hundredths << shift) / 100, -shift};
             magnitudes[count++] = tpi_encode(type, value, TPI_NEAREST);
         }
         return count;

@@ -31,11 +31,11 @@ typedef struct tpi_range {
 } tpi_range;
 
 /* ((random bits & mask) + base) ^ flip, with each constant repeated to fill 64 bits. */
-typedef struct tpi_field {
+typedef struct tpi_masked {
     uint64_t mask;
     uint64_t base;
     uint64_t flip;
-} tpi_field;
+} tpi_masked;
 
 /* Integers of 1 or 2 bytes, `first` plus a number below `count`. */
 typedef struct tpi_interval {
@@ -85,8 +85,8 @@ typedef struct tpi_few {
 } tpi_few;
 
 typedef enum tpi_loop_name {
-    /* These draw random words. `start` is the first counter and `salt` selects the stream. */
-    TPI_LOOP_FIELD,    /* tpi_field */
+    /* These use random words. `start` is the first counter and `salt` selects the stream. */
+    TPI_LOOP_MASKED,   /* tpi_masked */
     TPI_LOOP_INTERVAL, /* tpi_interval */
     TPI_LOOP_RANGE,    /* tpi_range */
     TPI_LOOP_GRID,     /* tpi_grid */

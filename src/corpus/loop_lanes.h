@@ -171,11 +171,11 @@ LOOP(ramp)
     STORE_RAMP(input);
 }
 
-LOOP(field)
+LOOP(masked)
 {
-    const tpi_field field = *(const tpi_field *)parameters;
+    const tpi_masked masked = *(const tpi_masked *)parameters;
     u32s counter = first_counters(start);
-    STORE_PACKED(length * SIZE, map_field(&field, scramble(counter, salt)));
+    STORE_PACKED(length * SIZE, map_masked(&masked, scramble(counter, salt)));
 }
 
 LOOP(interval)

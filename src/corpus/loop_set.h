@@ -72,9 +72,9 @@ INLINE void store_bytes(unsigned char *out, u32s vector, size_t size, bool is_co
         store_part(out, vector, size);
 }
 
-INLINE u32s map_field(const tpi_field *field, u32s input)
+INLINE u32s map_masked(const tpi_masked *masked, u32s input)
 {
-    return (u32s)((((u64s)input & field->mask) + field->base) ^ field->flip);
+    return (u32s)((((u64s)input & masked->mask) + masked->base) ^ masked->flip);
 }
 
 /* Each byte takes 16 bits, so that no value is much likelier than another. */
@@ -122,7 +122,7 @@ INLINE void store_repeated(unsigned char *out, size_t size, uint64_t bits)
 #define LOOPS_OF(bits)                                                              \
     {                                                                               \
         {                                                                           \
-            [TPI_LOOP_FIELD] = field_##bits,                                        \
+            [TPI_LOOP_MASKED] = masked_##bits,                                      \
             [TPI_LOOP_INTERVAL] = (bits) <= 16 ? interval_##bits : NULL,            \
             [TPI_LOOP_RANGE] = range_##bits, [TPI_LOOP_GRID] = grid_##bits,         \
             [TPI_LOOP_SPREAD] = spread_##bits, [TPI_LOOP_TRIM] = trim_##bits,       \

@@ -1,5 +1,5 @@
 /* The patterns that mix values of several kinds. */
-#include "corpus/job.h"
+#include "corpus/fill.h"
 #include "corpus/special.h"
 
 enum {
@@ -9,7 +9,7 @@ enum {
     POWER_STRETCH_BITS = 4,
 };
 
-typedef uint64_t drawer(const tpi_palette *palette, uint64_t word);
+typedef uint64_t picker(const tpi_palette *palette, uint64_t word);
 
 static inline tpi_slice slice_of(void *out, size_t first, size_t length)
 {
@@ -19,7 +19,7 @@ static inline tpi_slice slice_of(void *out, size_t first, size_t length)
 /* Replaces one element in each stretch of 2^stretch_bits. */
 __attribute__((always_inline)) static inline void sprinkle(const tpi_palette *palette,
                                                            tpi_slice slice, unsigned stretch_bits,
-                                                           drawer *draw, uint64_t key)
+                                                           picker *pick, uint64_t key)
 {
     const size_t last = (slice.first + slice.length - 1) >> stretch_bits;
     for (size_t stretch = slice.first >> stretch_bits; stretch <= last; stretch++) {
@@ -27,33 +27,35 @@ __attribute__((always_inline)) static inline void sprinkle(const tpi_palette *pa
         const size_t place = (word >> 20) & (((size_t)1 << stretch_bits) - 1);
         const size_t index = (stretch << stretch_bits) + place;
         if (index - slice.first < slice.length)
-            tpi_put(palette, slice, index, draw(palette, word));
+            tpi_put(palette, slice, index, pick(palette, word));
     }
 }
 
-static void fill_specials(const tpi_job *job, unsigned char *out, size_t first, size_t length)
+static void fill_specials(const tpi_fill_request *request, unsigned char *out, size_t first,
+                          size_t length)
 {
-    const tpi_palette *const palette = job->palette;
+    const tpi_palette *const palette = request->palette;
     const tpi_slice slice = slice_of(out, first, length);
-    const uint64_t key = tpi_own_key(job);
-    const unsigned bits = 2 * (unsigned)(job->recipe->phase % TPI_SPECIAL_DENSITIES);
+    const uint64_t key = tpi_own_key(request);
+    const unsigned bits = 2 * (unsigned)(request->recipe->phase % TPI_SPECIAL_DENSITIES);
     const tpi_table table = {palette->specials, palette->special_count};
     if (bits) {
-        tpi_draw_own(job, slice, &palette->ordinary);
-        sprinkle(palette, slice, bits, tpi_draw_listed, key);
+        tpi_fill_from(request, slice, &palette->ordinary);
+        sprinkle(palette, slice, bits, tpi_random_special, key);
     } else {
-        tpi_draw(palette, slice, TPI_LOOP_TABLE, &table, key);
+        tpi_fill_random(palette, slice, TPI_LOOP_TABLE, &table, key);
     }
-    sprinkle(palette, slice, bits + POWER_STRETCH_BITS, tpi_draw_power, ~key);
+    sprinkle(palette, slice, bits + POWER_STRETCH_BITS, tpi_random_power, ~key);
 }
 
-void tpi_fill_specials(const tpi_job *job, unsigned char *out, size_t first, size_t length)
+void tpi_fill_specials(const tpi_fill_request *request, unsigned char *out, size_t first,
+                       size_t length)
 {
-    tpi_fill_tiled(fill_specials, job, out, first, length);
+    tpi_fill_tiled(fill_specials, request, out, first, length);
 }
 
 /* Decimals, values with one to four significant bits, whole numbers or halves. */
-static void draw_round(const tpi_palette *palette, tpi_slice slice, uint64_t word)
+static void put_round(const tpi_palette *palette, tpi_slice slice, uint64_t word)
 {
     enum {
         DECIMALS,
@@ -67,7 +69,7 @@ static void draw_round(const tpi_palette *palette, tpi_slice slice, uint64_t wor
     const uint64_t style = tpi_below(word, STYLES);
     tpi_trim trim = {&palette->round, palette->low, palette->high, 0, fraction_bits, fraction_bits};
     if (style == DECIMALS) {
-        tpi_draw(palette, slice, TPI_LOOP_TABLE, &palette->decimals, word);
+        tpi_fill_random(palette, slice, TPI_LOOP_TABLE, &palette->decimals, word);
         return;
     }
     if (style == SHORT) {
@@ -78,38 +80,41 @@ static void draw_round(const tpi_palette *palette, tpi_slice slice, uint64_t wor
     } else if (fraction_bits) {
         trim.cleared = tpi_bias(type) + fraction_bits - (style == HALVES);
     }
-    tpi_draw(palette, slice, TPI_LOOP_TRIM, &trim, word);
+    tpi_fill_random(palette, slice, TPI_LOOP_TRIM, &trim, word);
 }
 
-static void fill_round(const tpi_job *job, unsigned char *out, size_t first, size_t length)
+static void fill_round(const tpi_fill_request *request, unsigned char *out, size_t first,
+                       size_t length)
 {
-    const tpi_palette *const palette = job->palette;
+    const tpi_palette *const palette = request->palette;
     const tpi_slice slice = slice_of(out, first, length);
-    const uint64_t key = tpi_own_key(job);
+    const uint64_t key = tpi_own_key(request);
     for (size_t block = first / ROUND_BLOCK; block * ROUND_BLOCK < first + length; block++)
-        draw_round(palette,
-                   tpi_part_of(palette, slice, block * ROUND_BLOCK, (block + 1) * ROUND_BLOCK),
-                   tpi_random(~key, block));
-    sprinkle(palette, slice, POWER_STRETCH_BITS, tpi_draw_power, key);
+        put_round(palette,
+                  tpi_part_of(palette, slice, block * ROUND_BLOCK, (block + 1) * ROUND_BLOCK),
+                  tpi_random(~key, block));
+    sprinkle(palette, slice, POWER_STRETCH_BITS, tpi_random_power, key);
 }
 
-void tpi_fill_round(const tpi_job *job, unsigned char *out, size_t first, size_t length)
+void tpi_fill_round(const tpi_fill_request *request, unsigned char *out, size_t first,
+                    size_t length)
 {
-    tpi_fill_tiled(fill_round, job, out, first, length);
+    tpi_fill_tiled(fill_round, request, out, first, length);
 }
 
-static void fill_extremes_mixed(const tpi_job *job, unsigned char *out, size_t first, size_t length)
+static void fill_extremes_mixed(const tpi_fill_request *request, unsigned char *out, size_t first,
+                                size_t length)
 {
     const unsigned block_sizes = 7;
-    const tpi_palette *const palette = job->palette;
-    const uint64_t key = tpi_own_key(job);
+    const tpi_palette *const palette = request->palette;
+    const uint64_t key = tpi_own_key(request);
     const uint64_t low = tpi_bits_of(palette->order, palette->low);
     const uint64_t high = tpi_bits_of(palette->order, palette->high);
     const tpi_few ends = {{low, low, high, high}};
     /* Operands alternate in step or in opposition, which drives a dot product furthest. */
-    const uint64_t style = tpi_below(tpi_shared_key(job), 2 * (uint64_t)block_sizes);
+    const uint64_t style = tpi_below(tpi_shared_key(request), 2 * (uint64_t)block_sizes);
     if (style >= block_sizes) {
-        tpi_draw(palette, (tpi_slice){out, first, length}, TPI_LOOP_FEW, &ends, key);
+        tpi_fill_random(palette, (tpi_slice){out, first, length}, TPI_LOOP_FEW, &ends, key);
         return;
     }
     const uint64_t half = UINT64_C(1) << (palette->size_class == 3 ? 63 : 31);
@@ -117,9 +122,10 @@ static void fill_extremes_mixed(const tpi_job *job, unsigned char *out, size_t f
     palette->loops->named[TPI_LOOP_FEW_RAMP](out, length, &ends, (key & half) + first * step, step);
 }
 
-void tpi_fill_extremes_mixed(const tpi_job *job, unsigned char *out, size_t first, size_t length)
+void tpi_fill_extremes_mixed(const tpi_fill_request *request, unsigned char *out, size_t first,
+                             size_t length)
 {
-    tpi_fill_tiled(fill_extremes_mixed, job, out, first, length);
+    tpi_fill_tiled(fill_extremes_mixed, request, out, first, length);
 }
 
 typedef enum letter_style {
@@ -139,7 +145,7 @@ letter(const tpi_palette *palette, letter_style style, uint64_t word, unsigned n
     if (style == SMALL_LETTERS)
         return palette->exact[TPI_EXACT_LEVELS - 1][(word + number) % TPI_LETTERS];
     if (style == SPECIAL_LETTERS)
-        return tpi_draw_listed(palette, own);
+        return tpi_random_special(palette, own);
     const uint64_t offset = style == ORDINARY_LETTERS
                                 ? tpi_below(own, near->last | 1)
                                 : tpi_below(word << 2, tpi_excess(near->last, 2)) + number;
@@ -157,27 +163,30 @@ spell(const tpi_palette *palette, letter_style style, uint64_t word, tpi_few *le
 }
 
 /* Operands share their letters, so that they also tie with each other. */
-static inline void fill_alphabet(const tpi_job *job, unsigned char *out, size_t first,
+static inline void fill_alphabet(const tpi_fill_request *request, unsigned char *out, size_t first,
                                  size_t length)
 {
-    const tpi_palette *const palette = job->palette;
-    const uint64_t word = tpi_shared_key(job);
+    const tpi_palette *const palette = request->palette;
+    const uint64_t word = tpi_shared_key(request);
     tpi_few letters;
     spell(palette, (letter_style)tpi_below(word, LETTER_STYLES), word, &letters);
-    tpi_draw(palette, (tpi_slice){out, first, length}, TPI_LOOP_FEW, &letters, tpi_own_key(job));
+    tpi_fill_random(palette, (tpi_slice){out, first, length}, TPI_LOOP_FEW, &letters,
+                    tpi_own_key(request));
 }
 
-void tpi_fill_alphabet(const tpi_job *job, unsigned char *out, size_t first, size_t length)
+void tpi_fill_alphabet(const tpi_fill_request *request, unsigned char *out, size_t first,
+                       size_t length)
 {
-    tpi_fill_tiled(fill_alphabet, job, out, first, length);
+    tpi_fill_tiled(fill_alphabet, request, out, first, length);
 }
 
 /* No run crosses the end of a block, so a slice need only look back to its block's start. */
-static void fill_runs(const tpi_job *job, unsigned char *out, size_t first, size_t length)
+static void fill_runs(const tpi_fill_request *request, unsigned char *out, size_t first,
+                      size_t length)
 {
-    const tpi_palette *const palette = job->palette;
+    const tpi_palette *const palette = request->palette;
     const tpi_slice slice = slice_of(out, first, length);
-    const uint64_t key = tpi_own_key(job);
+    const uint64_t key = tpi_own_key(request);
     const letter_style style = key & 1 ? SPECIAL_LETTERS : ORDINARY_LETTERS;
     size_t start = first - first % RUN_BLOCK;
     size_t block_end = start + RUN_BLOCK;
@@ -193,9 +202,9 @@ static void fill_runs(const tpi_job *job, unsigned char *out, size_t first, size
     }
 }
 
-void tpi_fill_runs(const tpi_job *job, unsigned char *out, size_t first, size_t length)
+void tpi_fill_runs(const tpi_fill_request *request, unsigned char *out, size_t first, size_t length)
 {
-    tpi_fill_tiled(fill_runs, job, out, first, length);
+    tpi_fill_tiled(fill_runs, request, out, first, length);
 }
 
 /* A domain with one sign has only its two ends to set against each other. */
@@ -213,14 +222,14 @@ static inline uint64_t large_term(const tpi_palette *palette, uint64_t word, boo
 /* Each stretch of the front half has two large terms, and the back half has their mirror images.
  * Operands share the places and take different rows of signs, so that the four terms cancel both
  * in a sum and in a dot product. */
-static void put_large_terms(const tpi_job *job, tpi_slice slice, bool in_back)
+static void put_large_terms(const tpi_fill_request *request, tpi_slice slice, bool in_back)
 {
-    const size_t half = job->count / 2;
-    const size_t from = in_back ? job->count - slice.first - slice.length : slice.first;
+    const size_t half = request->count / 2;
+    const size_t from = in_back ? request->count - slice.first - slice.length : slice.first;
     const size_t end = tpi_min(from + slice.length, half);
     const int stretch_bits = tpi_bit_length(half) / 2 + 2;
-    const unsigned row = half == 1 ? 2 : job->recipe->operand % 3 + 1;
-    const uint64_t key = tpi_shared_key(job);
+    const unsigned row = half == 1 ? 2 : request->recipe->operand % 3 + 1;
+    const uint64_t key = tpi_shared_key(request);
     for (size_t start = from >> stretch_bits << stretch_bits; start < end;
          start += (size_t)1 << stretch_bits) {
         const uint64_t word = tpi_random(key, start);
@@ -229,20 +238,22 @@ static void put_large_terms(const tpi_job *job, tpi_slice slice, bool in_back)
         const size_t place = start + tpi_below(word << 32, room - distance);
         if (!distance && half > 1)
             return;
-        const uint64_t terms[] = {large_term(job->palette, word, false),
-                                  large_term(job->palette, word, true)};
+        const uint64_t terms[] = {large_term(request->palette, word, false),
+                                  large_term(request->palette, word, true)};
         for (unsigned second = 0; second <= (distance != 0); second++) {
             const size_t index = place + second * distance;
             const bool negative = __builtin_parityll((row & (2U * in_back + second)) ^ (word & 1));
-            tpi_put(job->palette, slice, in_back ? job->count - 1 - index : index, terms[negative]);
+            tpi_put(request->palette, slice, in_back ? request->count - 1 - index : index,
+                    terms[negative]);
         }
     }
 }
 
-void tpi_fill_cancelling(const tpi_job *job, unsigned char *out, size_t first, size_t length)
+void tpi_fill_cancelling(const tpi_fill_request *request, unsigned char *out, size_t first,
+                         size_t length)
 {
     const tpi_slice slice = slice_of(out, first, length);
-    tpi_draw_own(job, slice, &job->palette->small);
-    put_large_terms(job, slice, false);
-    put_large_terms(job, slice, true);
+    tpi_fill_from(request, slice, &request->palette->small);
+    put_large_terms(request, slice, false);
+    put_large_terms(request, slice, true);
 }

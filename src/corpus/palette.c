@@ -1,4 +1,4 @@
-/* Works out a domain's bounds and the ranges from which its random values are drawn. */
+/* Works out a domain's bounds and the ranges from which its random values come. */
 #include "corpus/palette.h"
 
 enum {
@@ -10,7 +10,7 @@ enum {
     GRID_KEPT_BITS = 12,
 };
 
-static const tpi_side no_side = {1, 0};
+static const tpi_magnitudes no_magnitudes = {1, 0};
 
 static tpi_range range_between(tpi_order order, uint64_t low, uint64_t high)
 {
@@ -25,42 +25,42 @@ static void extend(tpi_range *range, int gap, uint64_t low, uint64_t high)
     range->last += high - low + 1;
 }
 
-static tpi_side cut(tpi_side side, uint64_t least, uint64_t most)
+static tpi_magnitudes cut(tpi_magnitudes magnitudes, uint64_t least, uint64_t most)
 {
-    return (tpi_side){tpi_max(side.least, least), tpi_min(side.most, most)};
+    return (tpi_magnitudes){tpi_max(magnitudes.least, least), tpi_min(magnitudes.most, most)};
 }
 
 /* The floats with magnitudes from `least` to `most`, or all of them if there are no such. */
 static tpi_range band(const tpi_palette *palette, uint64_t least, uint64_t most)
 {
     const tpi_order order = palette->order;
-    if (!tpi_side_exists(cut(palette->reach, tpi_max(least, palette->floor), most))) {
+    if (!tpi_has_magnitudes(cut(palette->reach, tpi_max(least, palette->floor), most))) {
         least = 0;
         most = UINT64_MAX;
     }
-    const tpi_side above = cut(palette->sides[0], tpi_max(least, palette->floor), most);
-    const tpi_side below = cut(palette->sides[1], tpi_max(least, palette->floor), most);
-    if (!tpi_side_exists(below))
+    const tpi_magnitudes above = cut(palette->by_sign[0], tpi_max(least, palette->floor), most);
+    const tpi_magnitudes below = cut(palette->by_sign[1], tpi_max(least, palette->floor), most);
+    if (!tpi_has_magnitudes(below))
         return range_between(order, order.zero + above.least, order.zero + above.most);
     tpi_range range = range_between(order, tpi_signed_rank(order, true, below.most),
                                     tpi_signed_rank(order, true, below.least));
-    if (tpi_side_exists(above))
+    if (tpi_has_magnitudes(above))
         extend(&range, 0, order.zero + above.least, order.zero + above.most);
     return range;
 }
 
-static void find_sides(tpi_palette *palette)
+static void split_by_sign(tpi_palette *palette)
 {
     const tpi_order order = palette->order;
     const uint64_t low = palette->low;
     const uint64_t high = palette->high;
-    const tpi_side above = {tpi_excess(low, order.zero), high - order.zero};
-    const tpi_side below = {tpi_rank_magnitude(order, tpi_min(high, order.zero - 1)),
-                            tpi_rank_magnitude(order, low)};
-    palette->sides[0] = high >= order.zero ? above : no_side;
-    palette->sides[1] = low < order.zero ? below : no_side;
+    const tpi_magnitudes above = {tpi_excess(low, order.zero), high - order.zero};
+    const tpi_magnitudes below = {tpi_rank_magnitude(order, tpi_min(high, order.zero - 1)),
+                                  tpi_rank_magnitude(order, low)};
+    palette->by_sign[0] = high >= order.zero ? above : no_magnitudes;
+    palette->by_sign[1] = low < order.zero ? below : no_magnitudes;
     palette->reach.least = high >= order.zero ? above.least : below.least;
-    palette->reach.most = tpi_max(palette->sides[0].most, palette->sides[1].most);
+    palette->reach.most = tpi_max(palette->by_sign[0].most, palette->by_sign[1].most);
 }
 
 /* Moves the bounds off the magnitudes whose squares are subnormal, unless there are no others. */
@@ -77,7 +77,7 @@ static void raise_floor(tpi_palette *palette)
     if (high && high < floor)
         palette->high = palette->high < order.zero ? order.zero - 1 - floor : order.zero;
     palette->floor = floor;
-    find_sides(palette);
+    split_by_sign(palette);
 }
 
 void tpi_palette_start(tpi_palette *palette, const tpi_domain *domain, bool avoid_subnormals,
@@ -93,7 +93,7 @@ void tpi_palette_start(tpi_palette *palette, const tpi_domain *domain, bool avoi
     palette->low = tpi_rank_of(order, domain->low);
     palette->high = tpi_rank_of(order, domain->high);
     palette->floor = 0;
-    find_sides(palette);
+    split_by_sign(palette);
     if (avoid_subnormals && tpi_is_float(type))
         raise_floor(palette);
     palette->plain =
@@ -107,51 +107,52 @@ void tpi_palette_start(tpi_palette *palette, const tpi_domain *domain, bool avoi
     palette->parts = TPI_PART_BOUNDS;
 }
 
-static void use_field(tpi_source *source, tp_type type, tpi_field field)
+static void use_masked(tpi_distribution *distribution, tp_type type, tpi_masked masked)
 {
     static const uint64_t repeaters[TPI_SIZE_CLASSES] = {
         UINT64_MAX / UINT8_MAX, UINT64_MAX / UINT16_MAX, UINT64_MAX / UINT32_MAX, 1};
     const uint64_t repeater = repeaters[__builtin_ctzll(tpi_size_of(type))];
-    source->loop = TPI_LOOP_FIELD;
-    source->parameters.field =
-        (tpi_field){field.mask * repeater, field.base * repeater, field.flip * repeater};
+    distribution->loop = TPI_LOOP_MASKED;
+    distribution->parameters.masked =
+        (tpi_masked){masked.mask * repeater, masked.base * repeater, masked.flip * repeater};
 }
 
 /* A range of 2^n integers, or of every encoding, needs only a mask. */
-static void use_range(tpi_source *source, tp_type type, const tpi_range *range)
+static void use_range(tpi_distribution *distribution, tp_type type, const tpi_range *range)
 {
     if (range->last == tpi_all_bits(type)) {
-        use_field(source, type, (tpi_field){range->last, 0, 0});
+        use_masked(distribution, type, (tpi_masked){range->last, 0, 0});
     } else if (!tpi_is_float(type) && !(range->last & (range->last + 1))) {
-        use_field(source, type, (tpi_field){range->last, range->start, range->order.zero});
+        use_masked(distribution, type, (tpi_masked){range->last, range->start, range->order.zero});
     } else if (!tpi_is_float(type) && tpi_size_of(type) <= sizeof(uint16_t)) {
-        source->loop = TPI_LOOP_INTERVAL;
-        source->parameters.interval = (tpi_interval){
+        distribution->loop = TPI_LOOP_INTERVAL;
+        distribution->parameters.interval = (tpi_interval){
             (uint16_t)tpi_bits_of(range->order, range->start), (uint16_t)(range->last + 1)};
     } else {
-        source->loop = TPI_LOOP_RANGE;
-        source->parameters.range = *range;
+        distribution->loop = TPI_LOOP_RANGE;
+        distribution->parameters.range = *range;
     }
 }
 
 /* Floats uniform in value, with magnitudes from `least` to `most`. */
-static void use_grid(tpi_source *source, const tpi_palette *palette, uint64_t least, uint64_t most)
+static void use_grid(tpi_distribution *distribution, const tpi_palette *palette, uint64_t least,
+                     uint64_t most)
 {
     const tp_type type = palette->type;
     const int fraction_bits = tpi_formats[type].fraction_bits;
     const int unit = tpi_decode(type, most).exponent + fraction_bits + 1 - TPI_CELL_BITS;
-    const tpi_side above = cut(palette->sides[0], least, most);
-    const tpi_side below = cut(palette->sides[1], least, most);
+    const tpi_magnitudes above = cut(palette->by_sign[0], least, most);
+    const tpi_magnitudes below = cut(palette->by_sign[1], least, most);
     const uint64_t inner = tpi_in_units(type, least, unit, TPI_DOWN);
     const uint64_t first =
-        tpi_side_exists(below) ? -tpi_in_units(type, below.most, unit, TPI_UP) : inner;
+        tpi_has_magnitudes(below) ? -tpi_in_units(type, below.most, unit, TPI_UP) : inner;
     const uint64_t end =
-        tpi_side_exists(above) ? tpi_in_units(type, above.most, unit, TPI_UP) : -inner;
+        tpi_has_magnitudes(above) ? tpi_in_units(type, above.most, unit, TPI_UP) : -inner;
     const uint64_t strips = ((end - first - 1) >> TPI_STRIP_BITS) + 1;
-    source->loop = TPI_LOOP_GRID;
-    source->parameters.grid = (tpi_grid){
+    distribution->loop = TPI_LOOP_GRID;
+    distribution->parameters.grid = (tpi_grid){
         /* The last strip overhangs a bound, where it is clamped, and never 0. */
-        .first_cell = tpi_side_exists(above) ? first : end - (strips << TPI_STRIP_BITS),
+        .first_cell = tpi_has_magnitudes(above) ? first : end - (strips << TPI_STRIP_BITS),
         .strips = strips,
         .rescale = tpi_binades(type, unit + tpi_bias(type) - tpi_bias(TP_F32)),
         .noise = (tpi_binades(type, 1) - 1) >> GRID_KEPT_BITS,
@@ -170,7 +171,7 @@ static uint64_t ordinary_limit(const tpi_palette *palette)
                                   tpi_infinity_bits(type) - 1);
     if (palette->reach.most < vast)
         return palette->reach.most;
-    const uint64_t other = tpi_min(palette->sides[0].most, palette->sides[1].most);
+    const uint64_t other = tpi_min(palette->by_sign[0].most, palette->by_sign[1].most);
     const uint64_t scale = tpi_max(palette->reach.least, other < vast ? other : 0);
     return tpi_min(palette->reach.most, tpi_max(scale, tpi_power_of_two(type, 0)) +
                                             tpi_binades(type, ORDINARY_BINADES / 2));
@@ -190,9 +191,9 @@ static void prepare_ordinary(tpi_palette *palette)
     const uint64_t least =
         tpi_max(tpi_max(palette->reach.least, palette->floor), tpi_binades(type, 1));
     palette->near = band(palette, tpi_excess(most, spread), most);
-    if (most < tpi_min(palette->sides[0].most, palette->sides[1].most)) {
-        const tpi_field field = {tpi_sign_bit(type) | (spread - 1), most - spread, 0};
-        use_field(&palette->ordinary, type, field);
+    if (most < tpi_min(palette->by_sign[0].most, palette->by_sign[1].most)) {
+        const tpi_masked masked = {tpi_sign_bit(type) | (spread - 1), most - spread, 0};
+        use_masked(&palette->ordinary, type, masked);
     } else if (most > least + tpi_binades(type, 1)) {
         use_grid(&palette->ordinary, palette, least, most);
     } else {
@@ -263,7 +264,7 @@ static void prepare_ranges(tpi_palette *palette)
         decimals_below(catalogue, palette->order, palette->high + (palette->high != UINT64_MAX));
     palette->decimals = end > first ? (tpi_table){catalogue->decimals + first, end - first}
                                     : (tpi_table){&palette->plain, 1};
-    palette->large = tpi_min(palette->sides[0].most, palette->sides[1].most);
+    palette->large = tpi_min(palette->by_sign[0].most, palette->by_sign[1].most);
     if (tpi_is_float(palette->type))
         prepare_float_ranges(palette);
     else

@@ -22,31 +22,31 @@ typedef enum tpi_part {
 } tpi_part;
 
 /* The magnitudes that have one sign. There are none if `least` exceeds `most`. */
-typedef struct tpi_side {
+typedef struct tpi_magnitudes {
     uint64_t least;
     uint64_t most;
-} tpi_side;
+} tpi_magnitudes;
 
-/* The powers of two on one side. They are numbered from the least magnitude up, through a float's
- * subnormals. */
+/* The powers of two that have one sign. They are numbered from the least magnitude up, through a
+ * float's subnormals. */
 typedef struct tpi_powers {
     uint64_t first;
     uint64_t count;
-    tpi_side side;
+    tpi_magnitudes magnitudes;
     bool negative;
 } tpi_powers;
 
-/* A random loop and its parameters. */
-typedef struct tpi_source {
+/* A distribution of values: a random loop and its parameters. */
+typedef struct tpi_distribution {
     tpi_loop_name loop;
     union {
-        tpi_field field;
+        tpi_masked masked;
         tpi_interval interval;
         tpi_range range;
         tpi_grid grid;
         tpi_spread spread;
     } parameters;
-} tpi_source;
+} tpi_distribution;
 
 typedef struct tpi_palette {
     /* What the palette was made from. */
@@ -63,28 +63,28 @@ typedef struct tpi_palette {
     tpi_order order;
     uint64_t low; /* ranks */
     uint64_t high;
-    uint64_t floor;    /* no magnitude but 0 is below this */
-    tpi_side sides[2]; /* positive, negative */
-    tpi_side reach;    /* of both */
+    uint64_t floor;            /* no magnitude but 0 is below this */
+    tpi_magnitudes by_sign[2]; /* positive, negative */
+    tpi_magnitudes reach;      /* of both */
     uint64_t plain;
     tpi_range all;
 
     /* TPI_PART_ORDINARY */
-    tpi_source ordinary;
-    tpi_source bits;
+    tpi_distribution ordinary;
+    tpi_distribution bits;
     tpi_range near; /* the greater of the ordinary values, by rank */
 
     /* TPI_PART_RANGES */
-    tpi_source wide;
-    tpi_range round;  /* floats where halves and whole numbers lie, or small integers */
-    tpi_source small; /* absorbed, wholly or in part, by `large` */
-    uint64_t large;   /* a magnitude that has both signs, or 0 */
+    tpi_distribution wide;
+    tpi_range round;        /* floats where halves and whole numbers lie, or small integers */
+    tpi_distribution small; /* absorbed, wholly or in part, by `large` */
+    uint64_t large;         /* a magnitude that has both signs, or 0 */
     tpi_table decimals;
 
     /* TPI_PART_EXACT: level n has multiples of one unit, up to 2^n of it. */
     uint64_t exact[TPI_EXACT_LEVELS][TPI_LETTERS];
 
-    /* TPI_PART_POWERS: a domain with one sign has the same side twice. */
+    /* TPI_PART_POWERS: a domain with one sign has the same powers twice. */
     tpi_powers powers[2];
 
     /* TPI_PART_SPECIALS: the ring has the first period of them, twice over, as elements. */
@@ -104,9 +104,9 @@ void tpi_prepare_specials(tpi_palette *palette);
 void tpi_prepare_powers(tpi_palette *palette);
 void tpi_prepare_exact(tpi_palette *palette);
 
-static inline bool tpi_side_exists(tpi_side side)
+static inline bool tpi_has_magnitudes(tpi_magnitudes magnitudes)
 {
-    return side.least <= side.most;
+    return magnitudes.least <= magnitudes.most;
 }
 
 /* The bits of the finite value nearest to a rank. */

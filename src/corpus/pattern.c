@@ -2,36 +2,41 @@
 #include "corpus/pattern.h"
 
 #include "corpus/cache.h"
-#include "corpus/job.h"
+#include "corpus/fill.h"
 #include "corpus/special.h"
 
-static void fill_plain(const tpi_job *job, unsigned char *out, size_t first, size_t length)
+static void fill_plain(const tpi_fill_request *request, unsigned char *out, size_t first,
+                       size_t length)
 {
-    tpi_put_constant(job->palette, (tpi_slice){out, first, length}, job->palette->plain);
+    tpi_put_constant(request->palette, (tpi_slice){out, first, length}, request->palette->plain);
 }
 
-static void fill_ordinary(const tpi_job *job, unsigned char *out, size_t first, size_t length)
+static void fill_ordinary(const tpi_fill_request *request, unsigned char *out, size_t first,
+                          size_t length)
 {
-    tpi_draw_own(job, (tpi_slice){out, first, length}, &job->palette->ordinary);
+    tpi_fill_from(request, (tpi_slice){out, first, length}, &request->palette->ordinary);
 }
 
-static void draw_wide(const tpi_job *job, unsigned char *out, size_t first, size_t length)
+static void fill_wide_tile(const tpi_fill_request *request, unsigned char *out, size_t first,
+                           size_t length)
 {
-    tpi_draw_own(job, (tpi_slice){out, first, length}, &job->palette->wide);
+    tpi_fill_from(request, (tpi_slice){out, first, length}, &request->palette->wide);
 }
 
 /* One tile shows all that a narrow type has. */
-static void fill_wide(const tpi_job *job, unsigned char *out, size_t first, size_t length)
+static void fill_wide(const tpi_fill_request *request, unsigned char *out, size_t first,
+                      size_t length)
 {
-    if (job->palette->size_class <= 1)
-        tpi_fill_tiled(draw_wide, job, out, first, length);
+    if (request->palette->size_class <= 1)
+        tpi_fill_tiled(fill_wide_tile, request, out, first, length);
     else
-        draw_wide(job, out, first, length);
+        fill_wide_tile(request, out, first, length);
 }
 
-static void fill_bits(const tpi_job *job, unsigned char *out, size_t first, size_t length)
+static void fill_bits(const tpi_fill_request *request, unsigned char *out, size_t first,
+                      size_t length)
 {
-    tpi_draw_own(job, (tpi_slice){out, first, length}, &job->palette->bits);
+    tpi_fill_from(request, (tpi_slice){out, first, length}, &request->palette->bits);
 }
 
 /* Copies at most one period of specials, from number `start` on. */
@@ -41,11 +46,12 @@ static inline void copy_specials(const tpi_palette *palette, unsigned char *out,
     memcpy(out, palette->ring + (start << palette->size_class), length << palette->size_class);
 }
 
-static void fill_walk(const tpi_job *job, unsigned char *out, size_t first, size_t length)
+static void fill_walk(const tpi_fill_request *request, unsigned char *out, size_t first,
+                      size_t length)
 {
     const size_t period = TPI_SPECIAL_PERIOD;
-    const unsigned size_class = job->palette->size_class;
-    copy_specials(job->palette, out, (first + job->recipe->phase % period) % period,
+    const unsigned size_class = request->palette->size_class;
+    copy_specials(request->palette, out, (first + request->recipe->phase % period) % period,
                   tpi_min(length, period));
     if (length > period)
         tpi_repeat(out, period << size_class, length << size_class);
@@ -53,50 +59,55 @@ static void fill_walk(const tpi_job *job, unsigned char *out, size_t first, size
 
 /* Each lap of the period starts `operand` specials later than the one before. The period is prime,
  * so two operands pass through every offset from each other. */
-static void fill_pairs(const tpi_job *job, unsigned char *out, size_t first, size_t length)
+static void fill_pairs(const tpi_fill_request *request, unsigned char *out, size_t first,
+                       size_t length)
 {
     const size_t period = TPI_SPECIAL_PERIOD;
     const size_t square = period * period;
-    const unsigned size_class = job->palette->size_class;
-    const size_t position = first + job->recipe->phase % square;
+    const unsigned size_class = request->palette->size_class;
+    const size_t position = first + request->recipe->phase % square;
     const size_t end = tpi_min(length, square);
     size_t lap = position / period % period;
     size_t step = position % period;
     for (size_t done = 0; done < end; lap++, step = 0) {
         const size_t piece = tpi_min(end - done, period - step);
-        copy_specials(job->palette, out + (done << size_class),
-                      (step + lap * job->recipe->operand) % period, piece);
+        copy_specials(request->palette, out + (done << size_class),
+                      (step + lap * request->recipe->operand) % period, piece);
         done += piece;
     }
     if (length > square)
         tpi_repeat(out, square << size_class, length << size_class);
 }
 
-static void fill_constant(const tpi_job *job, unsigned char *out, size_t first, size_t length)
+static void fill_constant(const tpi_fill_request *request, unsigned char *out, size_t first,
+                          size_t length)
 {
-    const tpi_palette *const palette = job->palette;
-    const uint64_t key = tpi_own_key(job);
+    const tpi_palette *const palette = request->palette;
+    const uint64_t key = tpi_own_key(request);
     tpi_put_constant(palette, (tpi_slice){out, first, length},
-                     key >> 24 & 7 ? tpi_draw_listed(palette, key) : tpi_draw_power(palette, key));
+                     key >> 24 & 7 ? tpi_random_special(palette, key)
+                                   : tpi_random_power(palette, key));
 }
 
-static void fill_extreme(const tpi_job *job, unsigned char *out, size_t first, size_t length)
+static void fill_extreme(const tpi_fill_request *request, unsigned char *out, size_t first,
+                         size_t length)
 {
-    const tpi_palette *const palette = job->palette;
-    const bool least = job->recipe->phase >> job->recipe->operand % 8 & 1;
+    const tpi_palette *const palette = request->palette;
+    const bool least = request->recipe->phase >> request->recipe->operand % 8 & 1;
     tpi_put_constant(palette, (tpi_slice){out, first, length},
                      tpi_bits_of(palette->order, least ? palette->low : palette->high));
 }
 
 /* Even steps through all, half, a quarter or an eighth of the ordinary values. */
-static void fill_sorted(const tpi_job *job, unsigned char *out, size_t first, size_t length)
+static void fill_sorted(const tpi_fill_request *request, unsigned char *out, size_t first,
+                        size_t length)
 {
-    const tpi_palette *const palette = job->palette;
-    const uint64_t key = tpi_own_key(job);
+    const tpi_palette *const palette = request->palette;
+    const uint64_t key = tpi_own_key(request);
     const uint64_t last_word = palette->size_class == 3 ? UINT64_MAX : UINT32_MAX;
-    const uint64_t step = (last_word >> key % 4) / job->count;
-    const uint64_t start = tpi_below(key, last_word - step * (job->count - 1)) + step * first;
-    const bool falling = job->recipe->phase % 2;
+    const uint64_t step = (last_word >> key % 4) / request->count;
+    const uint64_t start = tpi_below(key, last_word - step * (request->count - 1)) + step * first;
+    const bool falling = request->recipe->phase % 2;
     palette->loops->named[TPI_LOOP_RANGE_RAMP](out, length, &palette->near,
                                                falling ? ~start : start, falling ? -step : step);
 }
@@ -110,13 +121,14 @@ static uint64_t steady_values(const tpi_palette *palette, uint64_t offset)
     return tpi_min(end - offset, reversed ? ~tpi_range_rank(all, offset) & reversed : UINT64_MAX);
 }
 
-static void fill_exhaustive(const tpi_job *job, unsigned char *out, size_t first, size_t length)
+static void fill_exhaustive(const tpi_fill_request *request, unsigned char *out, size_t first,
+                            size_t length)
 {
-    const tpi_palette *const palette = job->palette;
+    const tpi_palette *const palette = request->palette;
     const tpi_order order = palette->order;
     const uint64_t last = palette->all.last;
-    const uint64_t divisor = tpi_max(job->recipe->divisor, 1);
-    const uint64_t position = first + job->recipe->phase;
+    const uint64_t divisor = tpi_max(request->recipe->divisor, 1);
+    const uint64_t position = first + request->recipe->phase;
     uint64_t offset = divisor > 1 ? position / divisor : position;
     uint64_t used = position - offset * divisor;
     if (offset > last)
@@ -178,16 +190,16 @@ static inline bool avoids_subnormals(const tpi_recipe *recipe)
     return recipe->avoid_subnormals && recipe->pattern != TPI_EXHAUSTIVE;
 }
 
-/* Out of line, so that the usual call needs no room for a spare palette. */
+/* Out of line, so that the usual call needs no room for a palette on the stack. */
 __attribute__((noinline)) static void generate_afresh(const tpi_recipe *recipe,
                                                       const tpi_domain *domain, size_t count,
                                                       size_t first, size_t length, void *out)
 {
-    tpi_palette spare;
+    tpi_palette fallback;
     const uint32_t parts = patterns[recipe->pattern].parts;
-    const tpi_job job = {tpi_make_palette(domain, avoids_subnormals(recipe), parts, &spare), recipe,
-                         count};
-    patterns[recipe->pattern].fill(&job, out, first, length);
+    const tpi_fill_request request = {
+        tpi_make_palette(domain, avoids_subnormals(recipe), parts, &fallback), recipe, count};
+    patterns[recipe->pattern].fill(&request, out, first, length);
 }
 
 void tpi_generate(const tpi_recipe *recipe, const tpi_domain *domain, size_t count, size_t first,
@@ -196,19 +208,19 @@ void tpi_generate(const tpi_recipe *recipe, const tpi_domain *domain, size_t cou
     if (!length)
         return;
     const uint32_t parts = patterns[recipe->pattern].parts;
-    const tpi_job job = {tpi_cached_palette(domain, avoids_subnormals(recipe), parts), recipe,
-                         count};
-    if (job.palette)
-        patterns[recipe->pattern].fill(&job, out, first, length);
+    const tpi_fill_request request = {tpi_cached_palette(domain, avoids_subnormals(recipe), parts),
+                                      recipe, count};
+    if (request.palette)
+        patterns[recipe->pattern].fill(&request, out, first, length);
     else
         generate_afresh(recipe, domain, count, first, length, out);
 }
 
 uint64_t tpi_special(const tpi_domain *domain, uint64_t index)
 {
-    tpi_palette spare;
+    tpi_palette fallback;
     const tpi_palette *palette = tpi_cached_palette(domain, false, SPECIALS);
     if (!palette)
-        palette = tpi_make_palette(domain, false, SPECIALS, &spare);
+        palette = tpi_make_palette(domain, false, SPECIALS, &fallback);
     return palette->specials[index % tpi_min(palette->special_count, TPI_SPECIAL_PERIOD)];
 }

@@ -11,7 +11,7 @@
 enum {
     TPI_GENERATOR_VERSION = 1,
     /* A prime that no domain's number of specials exceeds. Rarer values that do not fit, and every
-     * power of two with its neighbours, are left to the patterns that draw at random. */
+     * power of two with its neighbours, are left to the patterns that pick at random. */
     TPI_SPECIAL_PERIOD = 97,
     /* TPI_SPECIALS has this many densities: all elements, then one in 4, 16, 64 and 256. */
     TPI_SPECIAL_DENSITIES = 5,
@@ -29,7 +29,7 @@ typedef enum tpi_pattern {
     TPI_BITS,
     /* Values with few significant bits: whole numbers, halves, short decimals, small integers. */
     TPI_ROUND,
-    /* Specials drawn at random; `phase` picks how thinly they lie among ordinary values. */
+    /* Specials picked at random; `phase` picks how thinly they lie among ordinary values. */
     TPI_SPECIALS,
     /* Special number index + phase, modulo TPI_SPECIAL_PERIOD. */
     TPI_WALK,

@@ -8,8 +8,8 @@ static uint64_t midpoint(const tpi_palette *palette)
     const tpi_order order = palette->order;
     if (!tpi_is_float(type))
         return palette->low + (palette->high - palette->low) / 2;
-    const int spare_bits = 8;
-    const int unit = tpi_decode(type, palette->reach.most).exponent - spare_bits;
+    const int extra_bits = 8;
+    const int unit = tpi_decode(type, palette->reach.most).exponent - extra_bits;
     const uint64_t ends[] = {palette->low, palette->high};
     int64_t sum = 0;
     for (int i = 0; i < 2; i++) {
@@ -93,13 +93,14 @@ static uint64_t power_number(int fraction_bits, uint64_t magnitude)
 void tpi_prepare_powers(tpi_palette *palette)
 {
     const int fraction_bits = tpi_formats[palette->type].fraction_bits;
-    const bool fallback = palette->sides[1].most || !tpi_side_exists(palette->sides[0]);
+    const bool fallback = palette->by_sign[1].most || !tpi_has_magnitudes(palette->by_sign[0]);
     for (size_t i = 0; i < 2; i++) {
-        const bool negative = palette->sides[i].most ? i : fallback;
-        const tpi_side side = {tpi_max(palette->sides[negative].least, palette->floor),
-                               palette->sides[negative].most};
-        const uint64_t first = power_number(fraction_bits, side.least);
-        palette->powers[i] =
-            (tpi_powers){first, power_number(fraction_bits, side.most) - first + 1, side, negative};
+        const bool negative = palette->by_sign[i].most ? i : fallback;
+        const tpi_magnitudes magnitudes = {
+            tpi_max(palette->by_sign[negative].least, palette->floor),
+            palette->by_sign[negative].most};
+        const uint64_t first = power_number(fraction_bits, magnitudes.least);
+        palette->powers[i] = (tpi_powers){
+            first, power_number(fraction_bits, magnitudes.most) - first + 1, magnitudes, negative};
     }
 }

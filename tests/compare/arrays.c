@@ -45,8 +45,8 @@ static plane place_plane(const scene *shape, unsigned char *arena)
     const size_t size = tpi_size_of(shape->type);
     const size_t stride = shape->width + random_below(2) * random_below(9);
     const size_t last_row = (shape->height - 1) * stride * size;
-    const size_t spare = ARENA_BYTES - last_row - shape->width * size;
-    const size_t starts[] = {0, spare, random_below(spare)};
+    const size_t room = ARENA_BYTES - last_row - shape->width * size;
+    const size_t starts[] = {0, room, random_below(room)};
     unsigned char *const lowest = arena + starts[random_below(3)];
     if (random_below(4))
         return (plane){lowest, (ptrdiff_t)stride};

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 enum {
-    MOST_TERMS = 2100, /* past two of the census's blocks */
+    MOST_TERMS = 2100, /* past two of the blocks in which terms are totalled */
     ORDERS = 16,
     ARENA_BYTES = 1 << 16,
 };

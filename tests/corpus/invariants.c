@@ -1,6 +1,6 @@
 /* What holds for every pattern, type and domain. */
 #include "corpus/cache.h"
-#include "corpus/job.h"
+#include "corpus/fill.h"
 #include "corpus/samples.h"
 
 #include "fpenv/control.h"

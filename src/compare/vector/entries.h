@@ -3,11 +3,11 @@
 #define TPI_COMPARE_VECTOR_ENTRIES_H
 
 #include "compare/vector/buckets.h"
-#include "compare/vector/census.h"
 #include "compare/vector/scan.h"
+#include "compare/vector/totals.h"
 
 #define PATH_ENTRIES                                                                \
     .fewest_bytes = TAKES_SHORT_ROWS ? 0 : VECTOR_BYTES, .compare = compare_planes, \
-    .count_distances = count_distances, .take_census = take_census, .all_multiples = all_multiples
+    .count_distances = count_distances, .total_terms = total_terms, .all_multiples = all_multiples
 
 #endif

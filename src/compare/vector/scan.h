@@ -1,13 +1,12 @@
 /* Compares two planes: equal bytes are skipped, then groups are screened, and only the vectors of a
- * group in doubt are judged lane by lane. */
+ * group in doubt are compared lane by lane. */
 #ifndef TPI_COMPARE_VECTOR_SCAN_H
 #define TPI_COMPARE_VECTOR_SCAN_H
 
-#include "compare/vector/judge.h"
+#include "compare/vector/match.h"
 #include "fpenv/control.h"
 
-/* After a group fails the screen, this much is judged without it, since the next often would too.
- */
+/* After a group fails the screen, this much is compared without it: the next often fails too. */
 enum {
     JUDGED_BYTES = 4 * GROUP_BYTES,
 };
@@ -94,14 +93,14 @@ INLINE void scan(tp_type layout, bool bounded, const task *work, tp_comparison *
             const size_t end = least(at + JUDGED_BYTES, row.bytes);
             for (; at < end; at += VECTOR_BYTES) {
                 const pair both = load_next(row, &at);
-                const verdicts judged = judge_pair(layout, bounded, &lanes, both);
-                widest = maximum(size, widest, judged.distance);
-                uint64_t mismatches = flags_of(judged.mismatch) & counted;
-                if (bounded && mismatches && __builtin_expect(any_bit(judged.unsure), 0))
+                const lane_matches matched = match_pair(layout, bounded, &lanes, both);
+                widest = maximum(size, widest, matched.distance);
+                uint64_t mismatches = flags_of(matched.mismatch) & counted;
+                if (bounded && mismatches && __builtin_expect(any_bit(matched.unsure), 0))
                     mismatches ^=
-                        settle(&rule, both.expected, both.actual, flags_of(judged.unsure));
+                        settle(&rule, both.expected, both.actual, flags_of(matched.unsure));
                 if (mismatches)
-                    record(size, (y * row.bytes + at) / size, judged.distance, mismatches, &worst,
+                    record(size, (y * row.bytes + at) / size, matched.distance, mismatches, &worst,
                            result);
             }
         }

@@ -53,8 +53,8 @@ typedef struct tp_matmul_code_ {
     void (*pack)(void *panels, size_t width, tp_matmul_input source, size_t depth, size_t extent);
 
     /* Multiplies `count` dense rows of elements by one of words. */
-    void (*sweep)(void *sums, const void *rows, ptrdiff_t stride, size_t count, const void *factors,
-                  size_t depth);
+    void (*matvec)(void *sums, const void *rows, ptrdiff_t stride, size_t count,
+                   const void *factors, size_t depth);
 } tpi_matmul_code;
 
 typedef enum tpi_matmul_arithmetic {

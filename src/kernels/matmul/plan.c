@@ -78,14 +78,14 @@ static void choose_in_place(tpi_matmul_plan *plan, const tp_matmul_kernel *kerne
 {
     tpi_matmul_operand *const a = &plan->a;
     tpi_matmul_operand *const b = &plan->b;
-    plan->sweeps = tpi_matmul_is_for_vectors(kernel) && a->extent == 1 &&
-                   b->access == TPI_PACK_FIRST && b->source.row_stride == 1;
-    if (plan->sweeps)
+    plan->is_matvec = tpi_matmul_is_for_vectors(kernel) && a->extent == 1 &&
+                      b->access == TPI_PACK_FIRST && b->source.row_stride == 1;
+    if (plan->is_matvec)
         b->access = TPI_READ_IN_PLACE;
     if (!(kernel->packings & 1U << TP_MATMUL_IN_PLACE))
         return;
     if (a->access == TPI_PACK_FIRST &&
-        (a->source.row_stride == 1 || (!plan->sweeps && is_small(plan, a))))
+        (a->source.row_stride == 1 || (!plan->is_matvec && is_small(plan, a))))
         a->access = TPI_READ_IN_PLACE;
     if (b->access == TPI_PACK_FIRST && b->source.column_stride == 1 &&
         (a->count <= STREAMING_PANELS || is_small(plan, b)))
@@ -110,7 +110,7 @@ static size_t pass_depth(const tpi_matmul_plan *plan, tpi_caches caches)
 static void choose_blocks(tpi_matmul_plan *plan, const tp_matmul_tuning *tuning, tpi_caches caches)
 {
     const size_t depth = tuning->depth ? tuning->depth : pass_depth(plan, caches);
-    plan->pass_depth = plan->sweeps
+    plan->pass_depth = plan->is_matvec
                            ? plan->depth
                            : tpi_size_min(tpi_size_align(depth, plan->code->terms), plan->depth);
     const tpi_panel_bytes panel = {
@@ -178,7 +178,7 @@ static void lay_out_memory(tpi_matmul_plan *plan)
     size_t own_panels = 0;
     if (b->access == TPI_PACK_BY_BLOCK)
         own_panels = tpi_size_min(plan->blocking.block, plan->grid.chunk_columns);
-    else if (b->access == TPI_READ_IN_PLACE && !plan->sweeps)
+    else if (b->access == TPI_READ_IN_PLACE && !plan->is_matvec)
         own_panels = padded != b->extent;
     const size_t panel_bytes = tpi_matmul_panel_bytes(plan->code, b->width, plan->pass_depth);
     plan->thread_bytes =

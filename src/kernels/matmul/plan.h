@@ -31,7 +31,7 @@ typedef struct tpi_matmul_plan {
     tpi_matmul_operand a;
     tpi_matmul_operand b;
     tpi_matmul_target target;
-    bool sweeps;       /* A is one row and the columns of B are dense: there are no tiles to walk */
+    bool is_matvec;    /* A is one row and the columns of B are dense: there are no tiles to walk */
     bool stores_plain; /* whole vectors of sums can go straight to C */
     bool a_spills;     /* the L2 cache, between one block of columns and the next */
     ptrdiff_t a_step;  /* bytes from one panel of A to the next */

@@ -183,7 +183,7 @@ static void walk_chunk(worker *self)
 }
 
 /* The matrix-vector path takes as many tiles at once as there is room for. */
-static void sweep_chunk(worker *self)
+static void matvec_chunk(worker *self)
 {
     const tpi_matmul_plan *const plan = self->plan;
     const tpi_matmul_code *const code = plan->code;
@@ -196,8 +196,8 @@ static void sweep_chunk(worker *self)
             .sums = self->sums,
         };
         const tp_matmul_input b = tpi_matmul_from(plan->b.source, 0, column, code->element_size);
-        code->sweep(run.sums, b.data, b.column_stride, run.columns, panel_of_a(self, 0).data,
-                    plan->depth);
+        code->matvec(run.sums, b.data, b.column_stride, run.columns, panel_of_a(self, 0).data,
+                     plan->depth);
         code->finish(&run, &plan->target, 0, column);
     }
 }
@@ -214,8 +214,8 @@ static void run_chunk(const void *context, size_t index, size_t thread)
     self.chunk = tpi_chunk_at(&plan->grid, index);
     self.first_term = 0;
     self.first_word = 0;
-    if (plan->sweeps)
-        sweep_chunk(&self);
+    if (plan->is_matvec)
+        matvec_chunk(&self);
     else
         walk_chunk(&self);
 }

@@ -43,4 +43,4 @@ INLINE void TYPED(pack_vector)(WORD *target, const WORD *source, ptrdiff_t strid
 
 #include "transpose.h"
 
-#include "sweep.h"
+#include "matvec.h"

@@ -107,8 +107,8 @@ INLINE uint32_t dot(const int8_t *row, const uint32_t *pairs, size_t depth)
     return sum;
 }
 
-INLINE void sweep_rows_i8(bool fused, uint32_t *sums, const int8_t *rows, ptrdiff_t stride,
-                          size_t count, const uint32_t *pairs, size_t depth)
+INLINE void matvec_rows_i8(bool fused, uint32_t *sums, const int8_t *rows, ptrdiff_t stride,
+                           size_t count, const uint32_t *pairs, size_t depth)
 {
     (void)fused;
     for (size_t row = 0; row < count; row++)

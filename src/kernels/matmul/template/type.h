@@ -55,10 +55,10 @@ INLINE VECTOR TYPED(choose)(MASK mask, VECTOR where_set, VECTOR elsewhere)
     {                                                                                            \
         TYPED(finish_tile)(fused, tile, target, row, column);                                    \
     }                                                                                            \
-    TARGET static void JOIN(sweep, name)(void *sums, const void *rows, ptrdiff_t stride,         \
-                                         size_t count, const void *factors, size_t depth)        \
+    TARGET static void JOIN(matvec, name)(void *sums, const void *rows, ptrdiff_t stride,        \
+                                          size_t count, const void *factors, size_t depth)       \
     {                                                                                            \
-        TYPED(sweep_rows)(fused, sums, rows, stride, count, factors, depth);                     \
+        TYPED(matvec_rows)(fused, sums, rows, stride, count, factors, depth);                    \
     }                                                                                            \
     static const tpi_matmul_code JOIN(code, name) = {                                            \
         .element_size = sizeof(TYPED(element)),                                                  \
@@ -68,7 +68,7 @@ INLINE VECTOR TYPED(choose)(MASK mask, VECTOR where_set, VECTOR elsewhere)
         .multiply = JOIN(multiply, name),                                                        \
         .finish = JOIN(finish, name),                                                            \
         .pack = TYPED(pack),                                                                     \
-        .sweep = JOIN(sweep, name),                                                              \
+        .matvec = JOIN(matvec, name),                                                            \
     }
 
 #ifdef FMA

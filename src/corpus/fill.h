@@ -1,6 +1,6 @@
 /* One call of tpi_generate, and the steps that patterns share. */
-#ifndef TPI_CORPUS_JOB_H
-#define TPI_CORPUS_JOB_H
+#ifndef TPI_CORPUS_FILL_H
+#define TPI_CORPUS_FILL_H
 
 #include "base/random.h"
 #include "corpus/palette.h"
@@ -19,28 +19,29 @@ typedef struct tpi_slice {
     size_t length;
 } tpi_slice;
 
-typedef struct tpi_job {
+typedef struct tpi_fill_request {
     const tpi_palette *palette;
     const tpi_recipe *recipe;
     size_t count;
-} tpi_job;
+} tpi_fill_request;
 
-typedef void tpi_filler(const tpi_job *job, unsigned char *out, size_t first, size_t length);
+typedef void tpi_filler(const tpi_fill_request *request, unsigned char *out, size_t first,
+                        size_t length);
 
 /* The patterns of mixture.c and exact.c. */
 tpi_filler tpi_fill_round, tpi_fill_specials, tpi_fill_extremes_mixed, tpi_fill_alphabet,
     tpi_fill_runs, tpi_fill_cancelling, tpi_fill_exact;
 
 /* This operand's own random word. */
-static inline uint64_t tpi_own_key(const tpi_job *job)
+static inline uint64_t tpi_own_key(const tpi_fill_request *request)
 {
-    return tpi_random(job->recipe->seed, job->recipe->operand);
+    return tpi_random(request->recipe->seed, request->recipe->operand);
 }
 
 /* A random word that all operands have in common. */
-static inline uint64_t tpi_shared_key(const tpi_job *job)
+static inline uint64_t tpi_shared_key(const tpi_fill_request *request)
 {
-    return tpi_random(job->recipe->seed, UINT64_C(1) << 32);
+    return tpi_random(request->recipe->seed, UINT64_C(1) << 32);
 }
 
 /* The part of a slice from element `from` up to `end`. It may be empty. */
@@ -65,8 +66,8 @@ static inline void tpi_put_constant(const tpi_palette *palette, tpi_slice slice,
     palette->loops->named[TPI_LOOP_CONSTANT](slice.out, slice.length, NULL, bits, 0);
 }
 
-/* Runs a random loop on a slice that needs no cutting; see tpi_draw. */
-static inline void tpi_draw_piece(const tpi_palette *palette, tpi_slice slice, tpi_loop_name loop,
+/* Runs a random loop on a slice that needs no cutting; see tpi_fill_random. */
+static inline void tpi_fill_piece(const tpi_palette *palette, tpi_slice slice, tpi_loop_name loop,
                                   const void *parameters, uint64_t key)
 {
     const size_t word = tpi_is_packed(loop) ? slice.first << palette->size_class >> 2
@@ -75,40 +76,42 @@ static inline void tpi_draw_piece(const tpi_palette *palette, tpi_slice slice, t
                                 key >> 32);
 }
 
-void tpi_draw_pieces(const tpi_palette *palette, const tpi_slice *whole, tpi_loop_name loop,
+void tpi_fill_pieces(const tpi_palette *palette, const tpi_slice *whole, tpi_loop_name loop,
                      const void *parameters, uint64_t key);
 
 /* Fills a slice from a random loop and the stream `key`. */
-static inline void tpi_draw(const tpi_palette *palette, tpi_slice slice, tpi_loop_name loop,
-                            const void *parameters, uint64_t key)
+static inline void tpi_fill_random(const tpi_palette *palette, tpi_slice slice, tpi_loop_name loop,
+                                   const void *parameters, uint64_t key)
 {
     const size_t short_length = 1024;
     const bool within_word = tpi_is_packed(loop) && slice.first << palette->size_class & 3;
     if (within_word || slice.length > short_length ||
         (slice.first + slice.length) >> TPI_EPOCH_BITS) {
         const tpi_slice whole = slice;
-        tpi_draw_pieces(palette, &whole, loop, parameters, key);
+        tpi_fill_pieces(palette, &whole, loop, parameters, key);
     } else {
-        tpi_draw_piece(palette, slice, loop, parameters, key);
+        tpi_fill_piece(palette, slice, loop, parameters, key);
     }
 }
 
-static inline void tpi_draw_own(const tpi_job *job, tpi_slice slice, const tpi_source *source)
+static inline void tpi_fill_from(const tpi_fill_request *request, tpi_slice slice,
+                                 const tpi_distribution *distribution)
 {
-    tpi_draw(job->palette, slice, source->loop, &source->parameters, tpi_own_key(job));
+    tpi_fill_random(request->palette, slice, distribution->loop, &distribution->parameters,
+                    tpi_own_key(request));
 }
 
-void tpi_fill_tiles(tpi_filler *fill, const tpi_job *job, unsigned char *out, size_t first,
-                    size_t length);
+void tpi_fill_tiles(tpi_filler *fill, const tpi_fill_request *request, unsigned char *out,
+                    size_t first, size_t length);
 
 /* Fills a slice of an input that repeats the first TPI_TILE elements of `fill`. */
-static inline void tpi_fill_tiled(tpi_filler *fill, const tpi_job *job, unsigned char *out,
-                                  size_t first, size_t length)
+static inline void tpi_fill_tiled(tpi_filler *fill, const tpi_fill_request *request,
+                                  unsigned char *out, size_t first, size_t length)
 {
     if (first + length <= TPI_TILE)
-        fill(job, out, first, length);
+        fill(request, out, first, length);
     else
-        tpi_fill_tiles(fill, job, out, first, length);
+        tpi_fill_tiles(fill, request, out, first, length);
 }
 
 #endif

@@ -1,5 +1,5 @@
 /* Cuts long and awkward slices into pieces that the loops can take. */
-#include "corpus/job.h"
+#include "corpus/fill.h"
 
 enum {
     CACHE_LINE = 64,
@@ -8,7 +8,7 @@ enum {
     COPY_BYTES = 8192,
 };
 
-void tpi_draw_pieces(const tpi_palette *palette, const tpi_slice *whole, tpi_loop_name loop,
+void tpi_fill_pieces(const tpi_palette *palette, const tpi_slice *whole, tpi_loop_name loop,
                      const void *parameters, uint64_t key)
 {
     const unsigned size_class = palette->size_class;
@@ -21,7 +21,7 @@ void tpi_draw_pieces(const tpi_palette *palette, const tpi_slice *whole, tpi_loo
         tpi_slice piece = rest;
         if (skew) {
             unsigned char word[WORD_BYTES];
-            tpi_draw_piece(palette, (tpi_slice){word, rest.first - skew, per_word}, loop,
+            tpi_fill_piece(palette, (tpi_slice){word, rest.first - skew, per_word}, loop,
                            parameters, stream);
             piece.length = tpi_min(rest.length, per_word - skew);
             memcpy(rest.out, word + (skew << size_class), piece.length << size_class);
@@ -30,7 +30,7 @@ void tpi_draw_pieces(const tpi_palette *palette, const tpi_slice *whole, tpi_loo
             const size_t to_line = (-(uintptr_t)rest.out % CACHE_LINE >> size_class) & -per_word;
             const size_t to_epoch = epoch_length - rest.first % epoch_length;
             piece.length = tpi_min(rest.length, tpi_min(to_epoch, to_line ? to_line : SIZE_MAX));
-            tpi_draw_piece(palette, piece, loop, parameters, stream);
+            tpi_fill_piece(palette, piece, loop, parameters, stream);
         }
         rest = tpi_part_of(palette, rest, rest.first + piece.length, SIZE_MAX);
     }
@@ -47,15 +47,15 @@ void tpi_repeat(unsigned char *out, size_t period, size_t size)
     }
 }
 
-void tpi_fill_tiles(tpi_filler *fill, const tpi_job *job, unsigned char *out, size_t first,
-                    size_t length)
+void tpi_fill_tiles(tpi_filler *fill, const tpi_fill_request *request, unsigned char *out,
+                    size_t first, size_t length)
 {
-    const unsigned size_class = job->palette->size_class;
+    const unsigned size_class = request->palette->size_class;
     const size_t start = first % TPI_TILE;
     const size_t head = tpi_min(length, TPI_TILE - start);
     const size_t wrapped = tpi_min(length - head, start);
-    fill(job, out, start, head);
+    fill(request, out, start, head);
     if (wrapped)
-        fill(job, out + (head << size_class), 0, wrapped);
+        fill(request, out + (head << size_class), 0, wrapped);
     tpi_repeat(out, (size_t)TPI_TILE << size_class, length << size_class);
 }

@@ -1,6 +1,6 @@
 /* The passes over a sum's terms that its error bound needs. */
-#ifndef TPI_COMPARE_VECTOR_CENSUS_H
-#define TPI_COMPARE_VECTOR_CENSUS_H
+#ifndef TPI_COMPARE_VECTOR_TOTALS_H
+#define TPI_COMPARE_VECTOR_TOTALS_H
 
 #include "compare/vector/bounds.h"
 
@@ -14,8 +14,8 @@ enum {
 #define ROOMY_TOTAL 0x1p1000
 #define SMALL_SCALE 0x1p-560
 
-/* A tpi_census in each lane. */
-typedef struct tally {
+/* A tpi_term_totals in each lane. */
+typedef struct lane_totals {
     lanes_f64 positive;
     lanes_f64 negative;
     lanes_f64 largest;
@@ -24,7 +24,7 @@ typedef struct tally {
     vector nan;
     vector positive_infinity;
     vector negative_infinity;
-} tally;
+} lane_totals;
 
 /* `count` elements from `index` on, which may be fewer than a vector holds, then zeros. */
 INLINE vector load_some(tp_type type, const void *array, size_t index, size_t count)
@@ -48,8 +48,8 @@ INLINE lanes_f64 load_doubles(tp_type type, const void *array, size_t index, siz
 
 /* A `scale` of 0 asks for the quick pass, in which a NaN or an infinity spoils
  * `negative`. */
-INLINE void tally_terms(tp_type type, bool is_dot, double scale, const tpi_terms *terms,
-                        size_t index, size_t count, tally *sums)
+INLINE void add_terms(tp_type type, bool is_dot, double scale, const tpi_terms *terms, size_t index,
+                      size_t count, lane_totals *sums)
 {
     const lanes_f64 zero = {0};
     const lanes_f64 a = load_doubles(type, terms->a, index, count);
@@ -73,9 +73,9 @@ INLINE void tally_terms(tp_type type, bool is_dot, double scale, const tpi_terms
     sums->largest = larger_real(magnitude, sums->largest);
 }
 
-INLINE void gather(const tally *sums, double scale, tpi_census *census)
+INLINE void gather(const lane_totals *sums, double scale, tpi_term_totals *totals)
 {
-    tpi_census all = {
+    tpi_term_totals all = {
         .scale = scale,
         .has_nan = any_bit(sums->nan),
         .has_positive_infinity = any_bit(sums->positive_infinity),
@@ -90,44 +90,44 @@ INLINE void gather(const tally *sums, double scale, tpi_census *census)
         all.largest = largest > all.largest ? largest : all.largest;
         all.nonzero += sums->nonzero[lane];
     }
-    *census = all;
+    *totals = all;
 }
 
 /* False if the quick pass meets what only the careful one can count. */
-INLINE bool census_pass(tp_type type, bool is_dot, double scale, const tpi_terms *terms,
-                        tpi_census *census)
+INLINE bool totals_pass(tp_type type, bool is_dot, double scale, const tpi_terms *terms,
+                        tpi_term_totals *totals)
 {
-    tally sums = {{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}};
+    lane_totals sums = {{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}};
     for (size_t at = 0; at < terms->count && !any_bit(sums.nan);) {
         const size_t end = least(at + BLOCK_TERMS, terms->count);
         for (; at + DOUBLES <= end; at += DOUBLES)
-            tally_terms(type, is_dot, scale, terms, at, DOUBLES, &sums);
+            add_terms(type, is_dot, scale, terms, at, DOUBLES, &sums);
         if (at < end)
-            tally_terms(type, is_dot, scale, terms, at, end - at, &sums);
+            add_terms(type, is_dot, scale, terms, at, end - at, &sums);
         at = end;
         if (scale == 0 && any_bit(~(vector)(sums.positive + sums.negative < ROOMY_TOTAL)))
             return false;
     }
-    gather(&sums, scale == 0 ? 1 : scale, census);
+    gather(&sums, scale == 0 ? 1 : scale, totals);
     return true;
 }
 
-INLINE void census_of(tp_type type, bool is_dot, const tpi_terms *terms, tpi_census *census)
+INLINE void totals_of(tp_type type, bool is_dot, const tpi_terms *terms, tpi_term_totals *totals)
 {
-    if (!census_pass(type, is_dot, 0, terms, census))
-        census_pass(type, is_dot, type == TP_F64 ? SMALL_SCALE : 1, terms, census);
+    if (!totals_pass(type, is_dot, 0, terms, totals))
+        totals_pass(type, is_dot, type == TP_F64 ? SMALL_SCALE : 1, terms, totals);
 }
 
-OUTLINE void take_census(const tpi_terms *terms, tpi_census *census)
+OUTLINE void total_terms(const tpi_terms *terms, tpi_term_totals *totals)
 {
     if (terms->type == TP_F32 && terms->b)
-        census_of(TP_F32, true, terms, census);
+        totals_of(TP_F32, true, terms, totals);
     else if (terms->type == TP_F32)
-        census_of(TP_F32, false, terms, census);
+        totals_of(TP_F32, false, terms, totals);
     else if (terms->b)
-        census_of(TP_F64, true, terms, census);
+        totals_of(TP_F64, true, terms, totals);
     else
-        census_of(TP_F64, false, terms, census);
+        totals_of(TP_F64, false, terms, totals);
 }
 
 /* The largest power of two that divides each lane; infinite for a zero. */

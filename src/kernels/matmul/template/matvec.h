@@ -1,24 +1,24 @@
 /* Multiplies dense rows by a vector, with one row in each lane so that sums keep their order.
  *
  * Hiding the latency of the additions takes up to 32 rows at once. If their stride is a multiple
- * of a large power of two, they compete for one set of the L1 cache. So the rows form teams, each
- * some way behind the one before. Team 0 leads; when it reaches the end it hands in its sums, and
+ * of a large power of two, they compete for one set of the L1 cache. So the rows form groups, each
+ * some way behind the one before. Group 0 leads; when it reaches the end it stores its sums, and
  * joins the back of the queue with new rows. */
 
-#define CHAINS ((size_t)(BLOCKS == 4 ? 2 : 4)) /* vectors of sums; team t is in t % CHAINS */
-#define SHARERS (LANES > 8 ? 2 : 1) /* teams in a vector, whose lanes they take in turn */
-#define TEAMS (CHAINS * SHARERS)
-#define TEAM_ROWS ((size_t)LANES / SHARERS)
+#define CHAINS ((size_t)(BLOCKS == 4 ? 2 : 4)) /* vectors of sums; group g is in g % CHAINS */
+#define GROUPS_PER_VECTOR (LANES > 8 ? 2 : 1)  /* which take its lanes in turn */
+#define GROUPS (CHAINS * GROUPS_PER_VECTOR)
+#define GROUP_ROWS ((size_t)LANES / GROUPS_PER_VECTOR)
 #define CONFLICT_BYTES 1024
-#define LAG_BYTES 448 /* seven cache lines, so that no two teams share a set */
+#define LAG_BYTES 448 /* seven cache lines, so that no two groups share a set */
 
 typedef struct TYPED(queue) {
     VECTOR sums[CHAINS];
-    const WORD *rows[TEAMS];    /* the next term of the team's first row */
-    const WORD *factors[TEAMS]; /* and its factor */
+    const WORD *rows[GROUPS];    /* the next term of the group's first row */
+    const WORD *factors[GROUPS]; /* and its factor */
 } TYPED(queue);
 
-#if SHARERS == 2
+#if GROUPS_PER_VECTOR == 2
 
 /* A chain's factors for LANES terms. From memory, a pair is repeated without a shuffle. */
 typedef struct TYPED(factors) {
@@ -42,8 +42,8 @@ INLINE VECTOR TYPED(factor_at)(const TYPED(factors) * factors, size_t term)
     return (VECTOR)(factors->pairs[term / 2 % 2][term / 4 * 2 + term % 2] + (pairs){0});
 }
 
-/* Stores the leading team's sums, and returns the vector with the other team in the lead. */
-INLINE VECTOR TYPED(hand_in)(WORD *target, VECTOR sums)
+/* Stores the leading group's sums, and returns the vector with the other group in the lead. */
+INLINE VECTOR TYPED(store_leader)(WORD *target, VECTOR sums)
 {
     typedef uint64_t pairs __attribute__((vector_size(sizeof(VECTOR))));
     typedef uint32_t singles __attribute__((vector_size(sizeof(VECTOR) / 2)));
@@ -66,7 +66,7 @@ INLINE VECTOR TYPED(factor_at)(const TYPED(factors) * factors, size_t term)
     return TYPED(repeat)((*factors)[term]);
 }
 
-INLINE VECTOR TYPED(hand_in)(WORD *target, VECTOR sums)
+INLINE VECTOR TYPED(store_leader)(WORD *target, VECTOR sums)
 {
     TYPED(store)(target, sums);
     return (VECTOR){0};
@@ -78,10 +78,11 @@ INLINE void TYPED(gather)(VECTOR *columns, const WORD *const *rows, ptrdiff_t st
 {
     UNROLL
     for (size_t i = 0; i < BLOCK_LANES; i++) {
-        const WORD *row = rows[i % SHARERS * CHAINS] + p;
+        const WORD *row = rows[i % GROUPS_PER_VECTOR * CHAINS] + p;
         PIN_ADDRESS(row);
         TYPED(gather_blocks)
-        (columns + i, row + (ptrdiff_t)(i / SHARERS) * stride, BLOCK_LANES / SHARERS * stride);
+        (columns + i, row + (ptrdiff_t)(i / GROUPS_PER_VECTOR) * stride,
+         BLOCK_LANES / GROUPS_PER_VECTOR * stride);
     }
 }
 
@@ -126,18 +127,18 @@ INLINE void TYPED(advance)(bool fused, TYPED(queue) * queue, ptrdiff_t stride, s
     }
 }
 
-/* The queue has advanced by `length`. Its leader leaves, and a team with no terms yet joins. */
+/* The queue has advanced by `length`. Its leader leaves, and a group with no terms yet joins. */
 INLINE void TYPED(rotate)(TYPED(queue) * queue, size_t length, WORD *target, const WORD *rows,
                           const WORD *factors)
 {
-    const VECTOR rest = TYPED(hand_in)(target, queue->sums[0]);
+    const VECTOR rest = TYPED(store_leader)(target, queue->sums[0]);
     UNROLL
     for (size_t i = 0; i < CHAINS; i++)
         queue->sums[i] = i + 1 < CHAINS ? queue->sums[i + 1] : rest;
     UNROLL
-    for (size_t i = 0; i < TEAMS; i++) {
-        queue->rows[i] = i + 1 < TEAMS ? queue->rows[i + 1] + length : rows;
-        queue->factors[i] = i + 1 < TEAMS ? queue->factors[i + 1] + length : factors;
+    for (size_t i = 0; i < GROUPS; i++) {
+        queue->rows[i] = i + 1 < GROUPS ? queue->rows[i + 1] + length : rows;
+        queue->factors[i] = i + 1 < GROUPS ? queue->factors[i + 1] + length : factors;
     }
 }
 
@@ -155,47 +156,47 @@ INLINE void TYPED(add_singly)(bool fused, WORD *sums, const WORD *rows, ptrdiff_
     }
 }
 
-/* Teams idle while the queue fills and drains, which pays only for many conflicting rows. */
+/* Groups idle while the queue fills and drains, which pays only for many conflicting rows. */
 INLINE size_t TYPED(lag)(ptrdiff_t stride, size_t count, size_t body)
 {
-    if (stride % (CONFLICT_BYTES / WORD_BYTES) != 0 || count <= 2 * TEAMS * TEAM_ROWS)
+    if (stride % (CONFLICT_BYTES / WORD_BYTES) != 0 || count <= 2 * GROUPS * GROUP_ROWS)
         return 0;
-    return tpi_size_min(LAG_BYTES / WORD_BYTES, body / COLUMNS_AT_ONCE / TEAMS * COLUMNS_AT_ONCE);
+    return tpi_size_min(LAG_BYTES / WORD_BYTES, body / COLUMNS_AT_ONCE / GROUPS * COLUMNS_AT_ONCE);
 }
 
-/* The last group overlaps the one before it, and a team without work repeats the last group. */
+/* The last group overlaps the one before it, and a group without work repeats the last group. */
 INLINE size_t TYPED(first_row)(size_t group, size_t count)
 {
-    return tpi_size_min(group * TEAM_ROWS, count - TEAM_ROWS);
+    return tpi_size_min(group * GROUP_ROWS, count - GROUP_ROWS);
 }
 
-INLINE void TYPED(sweep_rows)(bool fused, WORD *sums, const WORD *rows, ptrdiff_t stride,
-                              size_t count, const WORD *factors, size_t depth)
+INLINE void TYPED(matvec_rows)(bool fused, WORD *sums, const WORD *rows, ptrdiff_t stride,
+                               size_t count, const WORD *factors, size_t depth)
 {
-    if (count < TEAM_ROWS) {
+    if (count < GROUP_ROWS) {
         memset(sums, 0, count * sizeof *sums);
         TYPED(add_singly)(fused, sums, rows, stride, count, factors, depth);
         return;
     }
     const size_t body = depth - depth % COLUMNS_AT_ONCE;
     const size_t lag = TYPED(lag)(stride, count, body);
-    const size_t turns = tpi_size_pieces(count, TEAM_ROWS) + TEAMS;
+    const size_t turns = tpi_size_pieces(count, GROUP_ROWS) + GROUPS;
     TYPED(queue) queue;
     UNROLL
-    for (size_t i = 0; i < TEAMS; i++) {
+    for (size_t i = 0; i < GROUPS; i++) {
         queue.sums[i % CHAINS] = (VECTOR){0};
         queue.rows[i] = rows;
         queue.factors[i] = factors;
     }
-    /* In each turn one group joins. Any TEAMS turns in a row advance by `body`. */
+    /* In each turn one group joins. Any GROUPS turns in a row advance by `body`. */
     for (size_t turn = 0; turn < turns; turn++) {
-        const size_t length = turn % TEAMS ? lag : turn ? body - (TEAMS - 1) * lag : 0;
+        const size_t length = turn % GROUPS ? lag : turn ? body - (GROUPS - 1) * lag : 0;
         TYPED(advance)(fused, &queue, stride, length);
         const WORD *const tail = queue.rows[0] + length;
-        WORD *const done = sums + TYPED(first_row)(turn < TEAMS ? 0 : turn - TEAMS, count);
+        WORD *const done = sums + TYPED(first_row)(turn < GROUPS ? 0 : turn - GROUPS, count);
         TYPED(rotate)
         (&queue, length, done, rows + (ptrdiff_t)TYPED(first_row)(turn, count) * stride, factors);
-        if (turn >= TEAMS)
-            TYPED(add_singly)(fused, done, tail, stride, TEAM_ROWS, factors + body, depth - body);
+        if (turn >= GROUPS)
+            TYPED(add_singly)(fused, done, tail, stride, GROUP_ROWS, factors + body, depth - body);
     }
 }

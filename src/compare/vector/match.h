@@ -1,6 +1,6 @@
-/* Applies a rule to vectors: a screen that passes many at once, and a verdict for each lane. */
-#ifndef TPI_COMPARE_VECTOR_JUDGE_H
-#define TPI_COMPARE_VECTOR_JUDGE_H
+/* Applies a rule to vectors: a screen that passes many at once, and a result for each lane. */
+#ifndef TPI_COMPARE_VECTOR_MATCH_H
+#define TPI_COMPARE_VECTOR_MATCH_H
 
 #include "compare/vector/bounds.h"
 
@@ -91,18 +91,18 @@ INLINE bool screen_passes(tp_type layout, bool bounded, const lane_rule *rule, c
     return !any_bit(doubt);
 }
 
-typedef struct verdicts {
+typedef struct lane_matches {
     vector distance;
     vector mismatch;
     vector unsure; /* the mismatches that only the exact rule can confirm */
-} verdicts;
+} lane_matches;
 
-INLINE verdicts judge_pair(tp_type layout, bool bounded, const lane_rule *rule, pair both)
+INLINE lane_matches match_pair(tp_type layout, bool bounded, const lane_rule *rule, pair both)
 {
     const size_t size = tpi_size_of(layout);
     const pair masked = masked_pair(rule, both);
     const measure gap = measure_pair(layout, rule->flip, rule->mask, both);
-    verdicts result = {gap.distance, is_above(size, gap.distance, rule->ulp), {0}};
+    lane_matches result = {gap.distance, is_above(size, gap.distance, rule->ulp), {0}};
     if (bounded) {
         const placing placed = place_pair(layout, &rule->limits, rule->flip, masked, gap.distance);
         result.mismatch &= gap.special | ~(placed.inside | placed.on_edge);
