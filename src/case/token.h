@@ -1,8 +1,8 @@
-/* The replay token: a case as a word that is safe in a shell. */
+/* The replay token: a case as a word that is safe in a shell. It need not outlive a release. */
 #ifndef TPI_CASE_TOKEN_H
 #define TPI_CASE_TOKEN_H
 
-#include "case/case.h"
+#include "case/codec.h"
 
 enum {
     TPI_TOKEN_SIZE = 1536
@@ -10,11 +10,8 @@ enum {
 
 void tpi_encode_case(const tpi_case *self, char token[TPI_TOKEN_SIZE]);
 
-/* Takes either case of letter. False for a token that is cut short, mistyped or of another version.
- */
+/* Takes either case of letter. False for a token that is cut short, mistyped, or made by a version
+ * that would give it another meaning. */
 bool tpi_decode_case(const char *token, tpi_case *self);
-
-/* Whether each field is within its bounds. */
-bool tpi_case_is_valid(const tpi_case *self);
 
 #endif

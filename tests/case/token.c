@@ -18,7 +18,14 @@ static tpi_case random_case(uint64_t seed)
     self.pattern = (uint8_t)ROLL(TPI_PATTERN_COUNT);
     self.fp_mode = (uint8_t)ROLL(TPI_FP_MODE_COUNT);
     self.in_place = (uint8_t)ROLL(256);
+    self.backwards = (uint8_t)ROLL(256);
+    self.relation = (uint8_t)ROLL(TPI_RELATION_COUNT);
+    self.gentle = (uint8_t)ROLL(TPI_GENTLEST + 1);
+    self.slack = (uint16_t)ROLL(UINT16_MAX);
+    self.vector_bytes = (uint16_t)ROLL(UINT16_MAX);
+    self.optional = ROLL(2);
     for (size_t i = 0; i < TPI_CASE_CHOICES; i++) {
+        self.gaps[i % TPI_CASE_LAYOUTS] = (uint8_t)ROLL(TPI_GAP_GREATEST + 1);
         self.lengths[i % TPI_CASE_LENGTHS] = (uint32_t)ROLL(UINT32_MAX);
         self.choices[i] = (uint32_t)ROLL(UINT32_MAX);
         self.places[i % TPI_CASE_LAYOUTS] = (uint8_t)ROLL(256);
@@ -61,5 +68,48 @@ Test(token, is_refused_when_cut_short_or_mistyped)
         cr_assert_not(tpi_decode_case(changed, &decoded), "%s", changed);
         changed[length] = '\0';
         cr_assert_not(tpi_decode_case(changed, &decoded), "%s", changed);
+    }
+}
+
+Test(token, holds_the_largest_case_in_letters_and_digits)
+{
+    tpi_case largest;
+    memset(&largest, 0xff, sizeof largest);
+    memset(largest.gaps, TPI_GAP_GREATEST, sizeof largest.gaps);
+    largest.pattern = largest.relation = largest.fp_mode = largest.gentle = 1;
+    largest.optional = true;
+    largest.edit_count = TPI_CASE_EDITS;
+    for (size_t i = 0; i < TPI_CASE_EDITS; i++)
+        largest.edits[i].kind = TPI_EDIT_BITS;
+    char token[TPI_TOKEN_SIZE];
+    tpi_encode_case(&largest, token);
+    cr_assert_eq(strspn(token, "0123456789abcdefghijklmnopqrstuvwxyz"), strlen(token));
+    tpi_case decoded;
+    cr_assert(tpi_decode_case(token, &decoded));
+}
+
+Test(token, is_short_for_a_shrunk_case)
+{
+    const tpi_case shrunk = {.seed = UINT32_MAX, .lengths = {8}};
+    char token[TPI_TOKEN_SIZE];
+    tpi_encode_case(&shrunk, token);
+    cr_assert_leq(strlen(token), 20, "%s", token);
+}
+
+Test(token, is_refused_when_a_field_is_out_of_bounds)
+{
+    const tpi_case invalid[] = {
+        {.pattern = TPI_PATTERN_COUNT},
+        {.gaps = {0, TPI_GAP_GREATEST + 1}},
+        {.gentle = TPI_GENTLEST + 1},
+        {.edit_count = TPI_CASE_EDITS + 1},
+        {.edit_count = 1, .edits = {{.kind = TPI_EDIT_KIND_COUNT}}},
+    };
+    for (size_t i = 0; i < sizeof invalid / sizeof *invalid; i++) {
+        char token[TPI_TOKEN_SIZE];
+        tpi_case decoded;
+        tpi_encode_case(&invalid[i], token);
+        cr_expect_not(tpi_case_is_valid(&invalid[i]), "case %zu", i);
+        cr_expect_not(tpi_decode_case(token, &decoded), "case %zu", i);
     }
 }

@@ -1,7 +1,6 @@
 /* Fuzz targets for what people type: settings, lists of tiers and replay tokens. */
 #include "case/token.h"
 #include "engine/search.h"
-#include "side/record/descriptor.h"
 #include "targets.h"
 #include "tier/list.h"
 

@@ -1,10 +1,25 @@
 /* The plan is the same whatever compiled it. CI runs this with gcc, with clang and on AArch64. */
 #include "source/plan.h"
 
-#include "case/token.h"
+#include "case/codec.h"
 
 #include <criterion/criterion.h>
+#include <stdlib.h>
 #include <xxhash.h>
+
+/* Of a record's bytes, whose format is fixed, and of the fields that a record leaves out. */
+static uint64_t digest_case(const tpi_case *self, uint64_t digest)
+{
+    tpi_bytes out = {0};
+    tpi_put_case(&out, self);
+    tpi_put_number(&out, self->slack);
+    tpi_put_number(&out, self->gentle);
+    tpi_put_number(&out, self->vector_bytes);
+    cr_assert_not(out.failed);
+    digest = XXH64(out.bytes, out.size, digest);
+    free(out.bytes);
+    return digest;
+}
 
 /* Of the plan for a reduction over two arrays of bytes. */
 static uint64_t digest_plan(void)
@@ -25,9 +40,7 @@ static uint64_t digest_plan(void)
     uint64_t digest = 0;
     for (size_t count; (count = tpi_plan_next(&plan, batch)) > 0;)
         for (size_t i = 0; i < count; i++) {
-            char token[TPI_TOKEN_SIZE];
-            tpi_encode_case(&batch[i], token);
-            digest = XXH64(token, strlen(token), digest);
+            digest = digest_case(&batch[i], digest);
             items[0].value = items[0].number = batch[i].lengths[0];
             items[1].width = items[2].width = batch[i].lengths[0];
             seen.bytes = 2 * items[1].width;
@@ -43,5 +56,5 @@ static uint64_t digest_plan(void)
 Test(plan, is_the_same_in_every_build)
 {
     const uint64_t digest = digest_plan();
-    cr_assert_eq(digest, UINT64_C(0xd47cd1de921eb4e2), "the digest is %#lx", digest);
+    cr_assert_eq(digest, UINT64_C(0xd189e381b8f3a837), "the digest is %#lx", digest);
 }

@@ -5,7 +5,7 @@
 #ifndef TPI_SIDE_RECORD_TRACK_H
 #define TPI_SIDE_RECORD_TRACK_H
 
-#include "side/record/descriptor.h"
+#include "case/codec.h"
 #include "side/record/digest.h"
 
 /* How an output, or all of the scalar results, are stored. A result array's count comes first. */
