@@ -5,12 +5,15 @@
  * declared. Declarations work in loops, branches and helper functions, on the body's own thread.
  * Counts and options are any expression, and an option set to 0 is set.
  *
- * Types      float, double, tp_f16, tp_bf16, and integers of 8 to 64 bits.
- * Bounds     .min and .max, both inclusive. They imply finite values; .finite says otherwise.
- * Layout     .align, .padding and .padding_before, in bytes, for every row. Padding may be read,
- * and on an output written. It holds different bytes on the two runs. Tolerance  .ulp, .abs and
- * .rel (any one suffices), .mask, .nan and .zero; see compare.h. Setting .abs, even to 0, lets +0
- * match -0. */
+ * Types: float, double, tp_f16, tp_bf16, and integers of 8 to 64 bits.
+ *
+ * Bounds: .min and .max, both inclusive. They imply finite values; .finite says otherwise.
+ *
+ * Layout: .align, .padding and .padding_before, in bytes, for every row. Padding may be read, and
+ * on an output written. It holds different bytes on the two runs.
+ *
+ * Tolerance: .ulp, .abs and .rel (any one suffices), .mask, .nan and .zero; see compare.h. Setting
+ * .abs, even to 0, lets +0 match -0. */
 #ifndef TIERPARITY_BODY_H
 #define TIERPARITY_BODY_H
 

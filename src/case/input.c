@@ -5,11 +5,12 @@
 #include "base/random.h"
 
 enum {
-    /* From this size on, inputs hold no subnormals. */
+    /* From this many elements on, patterns avoid subnormals, which are slow on some CPUs. */
     LONG_INPUT = 1 << 17,
-    /* One draw in so many is uniform in every pattern, so that a rejection loop ends. */
+    /* One draw in this many is uniform whatever the pattern. Otherwise a body that draws until it
+     * gets a value that it likes would never end under a pattern that gives only extremes. */
     UNIFORM_DRAW_PERIOD = 61,
-    /* Streams of the case's seed. */
+    /* Added to the case's seed, so that each use gets random numbers of its own. */
     MIXING_STREAM = 0x100,
     DRAW_STREAM = 0x200,
 };
@@ -37,6 +38,7 @@ static tpi_recipe recipe_for(const tpi_case *self, const tpi_item *input)
     return recipe;
 }
 
+/* The value that an edit gives to an element which holds `bits`. */
 static uint64_t edited(const tpi_edit *edit, const tpi_domain *domain, uint64_t bits)
 {
     switch (edit->kind) {
@@ -56,6 +58,7 @@ static uint64_t edited(const tpi_edit *edit, const tpi_domain *domain, uint64_t 
     }
 }
 
+/* Applies an edit to the part of an input that `out` holds: `length` elements from `first` on. */
 static void apply(const tpi_edit *edit, const tpi_item *input, size_t first, size_t length,
                   void *out)
 {
@@ -103,8 +106,9 @@ static bool is_plain_draw(const tpi_case *self, size_t index)
     return false;
 }
 
-/* How far above `low` a draw lies, in the few patterns that lean towards the ends of its range. */
-static bool leaning_draw(const tpi_case *self, uint64_t word, uint64_t span, uint64_t *offset)
+/* Some patterns favour the ends of a range. True if this draw is one that they bias, and then
+ * `offset` is its distance above the low end. `word` is random, and `span` is high - low. */
+static bool biased_draw(const tpi_case *self, uint64_t word, uint64_t span, uint64_t *offset)
 {
     const uint64_t near = (word >> 8 & 1) && span > 0;
     switch (self->pattern) {
@@ -131,7 +135,7 @@ int64_t tpi_drawn_value(const tpi_case *self, size_t index, int64_t low, int64_t
     const uint64_t span = (uint64_t)high - (uint64_t)low;
     uint64_t offset;
     if (index % UNIFORM_DRAW_PERIOD == UNIFORM_DRAW_PERIOD - 1 ||
-        !leaning_draw(self, word, span, &offset))
+        !biased_draw(self, word, span, &offset))
         offset = span == UINT64_MAX ? word : tpi_below(word, span + 1);
     return (int64_t)((uint64_t)low + offset);
 }

@@ -30,6 +30,7 @@ static double or_zero(double value)
     return isnan(value) ? 0 : value;
 }
 
+/* A declaration's own setting, or else the test's, or else the default of 0. */
 static int first_set(int own, int inherited)
 {
     return own != UNSET ? own : inherited != UNSET ? inherited : 0;

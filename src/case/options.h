@@ -12,6 +12,7 @@
 const char *tpi_resolve_tolerance(const ParityTest_options *test, const tp_options_ *options,
                                   tp_type type, tp_tolerance *tolerance);
 
+/* The values that an input may hold, from .min, .max and .finite. `options` may be null. */
 const char *tpi_resolve_domain(const tp_options_ *options, tp_type type, tpi_domain *domain);
 
 #endif

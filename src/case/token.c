@@ -16,8 +16,7 @@ enum {
     FIRST_RUN = 2 * BASE, /* the place of w in the alphabet */
     LONGEST_RUN = 8,
     CHECKSUM_MODULUS = 4093, /* the greatest prime of three digits */
-    /* Raise this when the numbers change their order or meaning, so that older tokens are refused.
-     */
+    /* Raise this when the numbers change their order or meaning, to refuse older tokens. */
     TOKEN_VERSION = 2,
 };
 

@@ -19,6 +19,7 @@ typedef struct tpi_slice {
     size_t length;
 } tpi_slice;
 
+/* The input that a pattern is asked to fill, which has `count` elements in all. */
 typedef struct tpi_fill_request {
     const tpi_palette *palette;
     const tpi_recipe *recipe;

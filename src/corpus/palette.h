@@ -21,7 +21,7 @@ typedef enum tpi_part {
     TPI_PART_POWERS = 32,
 } tpi_part;
 
-/* The magnitudes that have one sign. There are none if `least` exceeds `most`. */
+/* A range of magnitudes, both ends included. It is empty if `least` exceeds `most`. */
 typedef struct tpi_magnitudes {
     uint64_t least;
     uint64_t most;

@@ -1,4 +1,5 @@
-/* Causes in the layout, the machine state and the place of a difference. */
+/* Causes in the layout, the machine state and the place of a difference. Each is found by changing
+ * one thing in the shrunk case, experiment->best, and seeing whether the failure goes away. */
 #include "explain/diagnose.h"
 
 #include "base/element.h"
@@ -6,13 +7,13 @@
 #include <stdlib.h>
 
 enum {
-    /* A length that leaves no tail on any tier. */
-    WHOLE = 64,
+    /* A multiple of this many elements is whole vectors on every tier. */
+    NO_TAIL = 64,
     MOST_LANES = 64,
     LANE_LENGTH = 4 * MOST_LANES,
     LONG_LENGTH = 512,
     MOST_SORTED = 1024,
-    STIRRING_CASES = 4,
+    INTERLEAVED_CASES = 4,
 };
 
 static void add_cause(tpi_failure *failure, tpi_cause cause, bool supported)
@@ -21,7 +22,8 @@ static void add_cause(tpi_failure *failure, tpi_cause cause, bool supported)
         failure->causes |= UINT32_C(1) << cause;
 }
 
-/* `self` has the best case's edits. */
+/* Whether a variation of the best case passes. False, without a run, if it is no different. Edits
+ * are not compared, so it must differ in something else. */
 static bool passes(tpi_experiment *experiment, const tpi_case *self)
 {
     return memcmp(self, &experiment->best, offsetof(tpi_case, edits)) != 0 &&
@@ -46,16 +48,19 @@ static tpi_case with_toggled(const tpi_experiment *experiment, unsigned toggled)
     return changed;
 }
 
+/* Whether the outcome changes when one of the `gentle` flags, such as TPI_CLEAN_REGISTERS, is
+ * flipped. */
 static bool depends_on(tpi_experiment *experiment, unsigned gentle)
 {
     const tpi_case changed = with_toggled(experiment, gentle);
     return has_other_outcome(experiment, &changed);
 }
 
-/* Whether the outcome changes with what was run before, so that the case may pass on its own. */
+/* Whether the best case has another outcome after other cases have run. If so, the code keeps state
+ * between calls, and a replay of the case alone may pass. */
 static bool keeps_state(tpi_experiment *experiment)
 {
-    for (unsigned variation = 1; variation <= STIRRING_CASES; variation++) {
+    for (unsigned variation = 1; variation <= INTERLEAVED_CASES; variation++) {
         tpi_case other = tpi_with_pattern(experiment, TPI_ORDINARY, variation);
         for (unsigned axis = 0; axis < TPI_CASE_LENGTHS; axis++)
             other.lengths[axis] = (1U << variation) - 1;
@@ -67,15 +72,15 @@ static bool keeps_state(tpi_experiment *experiment)
     return false;
 }
 
-/* Whether the best case passes with one of its fields set to 0. */
-static bool passes_without(tpi_experiment *experiment, const void *field, size_t size)
+/* Whether the best case passes with one of its members set to 0. `member` points into it. */
+static bool passes_without(tpi_experiment *experiment, const void *member, size_t size)
 {
     tpi_case changed = experiment->best;
-    memset((char *)&changed + ((const char *)field - (const char *)&experiment->best), 0, size);
+    memset((char *)&changed + ((const char *)member - (const char *)&experiment->best), 0, size);
     return passes(experiment, &changed);
 }
-#define PASSES_WITHOUT(experiment, field) \
-    passes_without(experiment, &(experiment)->best.field, sizeof(experiment)->best.field)
+#define PASSES_WITHOUT(experiment, member) \
+    passes_without(experiment, &(experiment)->best.member, sizeof(experiment)->best.member)
 
 static bool passes_at_another_vector_length(tpi_experiment *experiment)
 {
@@ -96,7 +101,9 @@ static bool passes_misaligned(tpi_experiment *experiment, const tpi_case *aligne
     return tpi_try_case(experiment, &shifted) == TPI_PASSES;
 }
 
-/* A short, misaligned input may never reach the vector loop, so a longer one must agree. */
+/* Whether the fault is in a path that only aligned pointers take. It is not enough that the shrunk
+ * case passes when misaligned, since it may then be too short to reach the vector loop. So a longer
+ * case must also fail when aligned, and pass when misaligned. */
 static bool needs_aligned_pointers(tpi_experiment *experiment)
 {
     for (unsigned i = 0; i < TPI_CASE_LAYOUTS; i++)
@@ -109,8 +116,9 @@ static bool needs_aligned_pointers(tpi_experiment *experiment)
         return false;
     if (!length)
         return true;
-    /* At some length, the part that is left after reaching alignment is as it was. */
-    for (unsigned extra = 0; extra < WHOLE; extra++) {
+    /* A kernel that steps up to an aligned address first has another tail when it is misaligned,
+     * so a fault in the tail could pass by chance. Trying every tail rules that out. */
+    for (unsigned extra = 0; extra < NO_TAIL; extra++) {
         tpi_case other = longer;
         other.lengths[0] += extra;
         other.pattern = extra % 2 ? TPI_ORDINARY : other.pattern;
@@ -132,7 +140,8 @@ static void diagnose_layout(tpi_experiment *experiment, tpi_failure *failure)
                        experiment->kind == TPI_BETWEEN_ROWS;
     for (unsigned i = 0; i < failure->array_count; i++) {
         tpi_array *const array = &failure->arrays[i];
-        /* A place against a guard, or a gap between rows, only lets a stray access be seen. */
+        /* Lying against a guard page, or having gaps between rows, is how a stray access gets
+         * noticed. It passes without them, but they are not its cause. */
         array->misalignment_matters =
             experiment->best.places[i] >= TPI_PLACE_OFFSET && PASSES_WITHOUT(experiment, places[i]);
         array->stride_matters = !stray && PASSES_WITHOUT(experiment, gaps[i]);
@@ -141,7 +150,8 @@ static void diagnose_layout(tpi_experiment *experiment, tpi_failure *failure)
     }
 }
 
-/* Whether every mismatch of a case still holds this side's poison. */
+/* Whether a case fails, and its mismatches (up to MOST_SORTED) all still hold the poison that the
+ * output was filled with for this role. */
 static bool all_unwritten(tpi_experiment *experiment, const tpi_case *self, tpi_role role)
 {
     if (tpi_try_case(experiment, self) != TPI_FAILS)
@@ -155,8 +165,9 @@ static bool all_unwritten(tpi_experiment *experiment, const tpi_case *self, tpi_
     return true;
 }
 
-/* A value may equal the poison by chance, and a NaN survives arithmetic, so this takes two poisons.
- * The seed picks the reference's. */
+/* Whether this role never writes the elements that differ. A written value may equal the poison by
+ * chance, and arithmetic on a NaN poison gives it back, so this tries a second poison too. The
+ * tested side gets one from TPI_SAME_POISON, and the reference from another seed. */
 static bool stays_unwritten(tpi_experiment *experiment, tpi_role role)
 {
     tpi_case other = with_toggled(experiment, role == TPI_TESTED ? TPI_SAME_POISON : 0);
@@ -172,7 +183,8 @@ static int by_bits(const void *a, const void *b)
     return (left > right) - (left < right);
 }
 
-/* Whether the mismatches of ordinary values are the right values in other places. */
+/* Whether, with ordinary inputs, the elements that differ hold the right values in the wrong
+ * order. */
 static bool is_permuted(tpi_experiment *experiment, unsigned variation)
 {
     const tpi_case ordinary = tpi_with_pattern(experiment, TPI_ORDINARY, variation);
@@ -193,7 +205,8 @@ static bool is_permuted(tpi_experiment *experiment, unsigned variation)
     return memcmp(values[TPI_REFERENCE], values[TPI_TESTED], count * sizeof(uint64_t)) == 0;
 }
 
-/* Whether both its own values and ordinary ones pass at this length. */
+/* Whether the best case passes at this length, and does not fail there with ordinary values
+ * either. */
 static bool passes_at(tpi_experiment *experiment, unsigned axis, uint64_t length)
 {
     tpi_case stretched;
@@ -204,23 +217,27 @@ static bool passes_at(tpi_experiment *experiment, unsigned axis, uint64_t length
     return tpi_try_case(experiment, &stretched) != TPI_FAILS;
 }
 
+/* Whether the fault is in the elements after the last whole vector. It must pass at the next two
+ * lengths that have no tail, and fail again at a longer one with the same tail. */
 static bool is_tail_only(tpi_experiment *experiment, unsigned axis)
 {
     const uint64_t length = tpi_best_item(experiment, TPI_SITE_LENGTH, axis)->value;
-    const uint64_t whole = (length + WHOLE - 1) / WHOLE * WHOLE;
+    const uint64_t whole = (length + NO_TAIL - 1) / NO_TAIL * NO_TAIL;
     tpi_case ragged;
     if (length == whole || !passes_at(experiment, axis, whole) ||
-        !passes_at(experiment, axis, whole + WHOLE) ||
-        !tpi_stretch(experiment, axis, length + UINT64_C(2) * WHOLE, &ragged) ||
+        !passes_at(experiment, axis, whole + NO_TAIL) ||
+        !tpi_stretch(experiment, axis, length + UINT64_C(2) * NO_TAIL, &ragged) ||
         tpi_try_case(experiment, &ragged) != TPI_FAILS)
         return false;
     const tpi_finding *const finding = &experiment->pair->finding;
     const tpi_item *const output = finding->items[TPI_REFERENCE];
-    /* A last vector may overlap the one before it. */
+    /* The first mismatch must be late in its row. The test is loose because a kernel may do its
+     * tail as one whole vector that overlaps the vector before it. */
     return !output ||
-           (output->width > WHOLE && finding->first % output->width >= output->width / 3);
+           (output->width > NO_TAIL && finding->first % output->width >= output->width / 3);
 }
 
+/* Finds whether only one lane of each vector is wrong, from a case of several vectors. */
 static void diagnose_lane(tpi_experiment *experiment, unsigned axis, tpi_failure *failure)
 {
     tpi_case several;
@@ -234,7 +251,8 @@ static void diagnose_lane(tpi_experiment *experiment, unsigned axis, tpi_failure
     size_t differing_bits = 0;
     for (size_t i = finding->first; i < finding->elements; i = tpi_next_mismatch(finding, i + 1))
         differing_bits |= (i ^ finding->first) % LANE_LENGTH;
-    /* One lane's indices agree in their low bits, and most vectors show it. */
+    /* The indices of one lane agree in their low bits: 3, 11, 19 and 27 first differ in the bit
+     * worth 8, so they are lane 3 of 8. At least three vectors in four must show the fault. */
     const size_t lanes = differing_bits & -differing_bits;
     if (lanes >= 2 && lanes <= MOST_LANES &&
         4 * finding->mismatches * lanes >= 3 * finding->elements) {
@@ -253,19 +271,20 @@ static void diagnose_lengths(tpi_experiment *experiment, tpi_failure *failure)
         if (length->value == 0)
             add_cause(failure, TPI_CAUSE_EMPTY,
                       passes_at(experiment, axis, length->step) &&
-                          passes_at(experiment, axis, WHOLE));
+                          passes_at(experiment, axis, NO_TAIL));
         else
             add_cause(failure, TPI_CAUSE_TAIL, is_tail_only(experiment, axis));
         if (length->value >= LONG_LENGTH)
             add_cause(failure, TPI_CAUSE_LONG,
                       passes_at(experiment, axis,
-                                length->value / 2 / WHOLE * WHOLE + length->value % WHOLE));
+                                length->value / 2 / NO_TAIL * NO_TAIL + length->value % NO_TAIL));
         if (experiment->in_array && !tpi_has_cause(failure, TPI_CAUSE_PERMUTED))
             diagnose_lane(experiment, axis, failure);
     }
 }
 
-/* Bytes that a kernel must not depend on. */
+/* Finds whether the result depends on bytes that a kernel must ignore: the upper halves of 32-bit
+ * arguments, scratch registers, padding, and what an output held before the call. */
 static void diagnose_junk(tpi_experiment *experiment, tpi_failure *failure)
 {
     add_cause(failure, TPI_CAUSE_ARGUMENT_JUNK, depends_on(experiment, TPI_CLEAN_ARGUMENTS));
@@ -285,7 +304,7 @@ static void diagnose_junk(tpi_experiment *experiment, tpi_failure *failure)
 
 void tpi_diagnose_setting(tpi_experiment *experiment, tpi_failure *failure)
 {
-    /* No other experiment can be trusted then. */
+    /* If the same case does not always give the same result, no other experiment means anything. */
     if (experiment->kind == TPI_DIFFERENCE && keeps_state(experiment)) {
         add_cause(failure, TPI_CAUSE_UNREPEATABLE, true);
         return;

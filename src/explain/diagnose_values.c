@@ -1,4 +1,5 @@
-/* Causes in the values of a difference. */
+/* Causes in the values of a difference. A value in the shrunk case suggests a cause, which is named
+ * only if a control agrees: an infinity is blamed if the largest finite value passes instead. */
 #include "base/element.h"
 #include "case/input.h"
 #include "explain/diagnose.h"
@@ -8,21 +9,23 @@
 
 enum {
     NONE = TPI_CAUSE_COUNT,
-    /* A claim about all values of a kind is tried on this many elements, in this many cases. */
+    /* To claim that a pattern passes, it is tried on about this many elements of output, in a
+     * number of cases within these bounds. */
     SAMPLE_ELEMENTS = 256,
     LEAST_SAMPLES = 4,
     MOST_SAMPLES = 64,
-    /* Fewer elements cannot run out even an 8-bit counter. */
+    /* Counting fewer elements than this cannot overflow even a signed 8-bit counter. */
     LEAST_WRAPPING = 128,
 };
 
-typedef struct evidence {
+/* The first mismatch of the best case, and the input elements that may have caused it. */
+typedef struct difference {
     tpi_experiment *experiment;
     size_t count;
     tpi_suspect suspects[TPI_MOST_SUSPECTS];
     long double expected;
     long double actual;
-} evidence;
+} difference;
 
 static tp_type type_of(const tpi_suspect *suspect)
 {
@@ -39,6 +42,8 @@ static uint64_t plain_of(const tpi_suspect *suspect)
     return tpi_domain_plain(&suspect->input->domain);
 }
 
+/* Tries the best case with another value for one suspect. Unclear if its bounds exclude that
+ * value. */
 static tpi_reading try_value(tpi_experiment *experiment, const tpi_suspect *suspect, uint64_t bits)
 {
     if (tpi_domain_clamp(&suspect->input->domain, bits) != bits)
@@ -47,8 +52,9 @@ static tpi_reading try_value(tpi_experiment *experiment, const tpi_suspect *susp
     return tpi_try_case(experiment, &changed);
 }
 
-/* How many of some cases of a pattern fail; -1 if none says anything. `edit` may be null. */
-static int failures_of(tpi_experiment *experiment, tpi_pattern pattern, const tpi_edit *edit)
+/* Runs several cases like the best one, but with values from `pattern` and then `edit`, which may
+ * be null. Returns how many fail, or -1 if every one was unclear. */
+static int count_failures(tpi_experiment *experiment, tpi_pattern pattern, const tpi_edit *edit)
 {
     const size_t wanted = SAMPLE_ELEMENTS / (experiment->elements ? experiment->elements : 1);
     const size_t samples = wanted < LEAST_SAMPLES  ? LEAST_SAMPLES
@@ -73,9 +79,10 @@ static bool is_subnormal(tp_type type, uint64_t bits)
     return tpi_is_float(type) && magnitude && !(magnitude >> tpi_formats[type].fraction_bits);
 }
 
-/* A minimum or maximum that picks the other of two zeros also picks the other of NaN and a number,
- * and that is the more telling case. */
-static void prefer_nan(evidence *self)
+/* A minimum or maximum with its operands swapped differs both for +0 against -0 and for NaN against
+ * a number. If the best case has two zeros, this tries a NaN and a plain value, which shows the
+ * swap more clearly. */
+static void prefer_nan(difference *self)
 {
     tpi_experiment *const experiment = self->experiment;
     if (self->count != 2 || value_of(&self->suspects[0]) != 0 || value_of(&self->suspects[1]) != 0)
@@ -94,14 +101,14 @@ static void prefer_nan(evidence *self)
 }
 
 /* Whether each side returned one of the inputs, as a minimum or a maximum does. */
-static bool selects_an_input(const evidence *self)
+static bool selects_an_input(const difference *self)
 {
     unsigned sides = 0;
     for (size_t i = 0; i < self->count; i++)
         for (tpi_role role = 0; role < TPI_ROLE_COUNT; role++) {
             const tpi_suspect *const suspect = &self->suspects[i];
             const uint64_t bits = self->experiment->bits[role];
-            /* Where a reduction's inputs are plain, they are not among the suspects. */
+            /* A reduction may have picked a plain element, and those are not listed as suspects. */
             const bool same = bits == suspect->bits ||
                               (!self->experiment->in_array && bits == plain_of(suspect)) ||
                               (tpi_is_nan(self->experiment->type, bits) &&
@@ -111,7 +118,9 @@ static bool selects_an_input(const evidence *self)
     return sides == 3;
 }
 
-static unsigned special_input(const evidence *self, const tpi_suspect *suspect)
+/* The cause, if a suspect is a special float and the case passes with a nearby value that is
+ * not. */
+static unsigned cause_in_input(const difference *self, const tpi_suspect *suspect)
 {
     tpi_experiment *const experiment = self->experiment;
     const tp_type type = type_of(suspect);
@@ -129,6 +138,7 @@ static unsigned special_input(const evidence *self, const tpi_suspect *suspect)
         return TPI_CAUSE_SUBNORMAL;
     if (value == 0 && signbit(value) && try_value(experiment, suspect, 0) == TPI_PASSES)
         return TPI_CAUSE_ZERO_SIGN;
+    /* Either x.5 was rounded to different integers, or the input is midway between the results. */
     const bool halfway =
         (fabsl(value - truncl(value)) == 0.5L && fabsl(self->expected - self->actual) == 1) ||
         2 * value == self->expected + self->actual;
@@ -139,7 +149,8 @@ static unsigned special_input(const evidence *self, const tpi_suspect *suspect)
     return NONE;
 }
 
-static unsigned special_result(const evidence *self)
+/* The cause, if the results alone show it: two zeros, or a subnormal against a zero. */
+static unsigned cause_in_result(const difference *self)
 {
     const tpi_experiment *const experiment = self->experiment;
     if (self->expected == 0 && self->actual == 0)
@@ -150,7 +161,8 @@ static unsigned special_result(const evidence *self)
     return flushed ? TPI_CAUSE_SUBNORMAL : NONE;
 }
 
-/* Whether the reference returns the place of this value, when it is alone among plain ones. */
+/* Whether the code is a search for this value, as argmax is for the greatest. With the value first,
+ * in the middle and last among plain ones, both sides must agree and return its index. */
 static bool finds_place_of(tpi_experiment *experiment, const tpi_item *input, uint64_t bits)
 {
     const size_t last = tpi_elements(input) - 1;
@@ -170,7 +182,8 @@ static bool finds_place_of(tpi_experiment *experiment, const tpi_item *input, ui
     return true;
 }
 
-/* Whether the two results are places of equal elements, and one that stands out is found. */
+/* Whether a search broke a tie another way: the two results are indices of equal elements, and both
+ * sides find the greatest or least element when there is only one. */
 static bool is_tie(tpi_experiment *experiment)
 {
     const uint64_t *const places = experiment->bits;
@@ -188,7 +201,9 @@ static bool is_tie(tpi_experiment *experiment)
     return false;
 }
 
-static bool is_float_index(const evidence *self)
+/* Whether the result looks like an index that was kept in a float: it is past 2^24, within the
+ * length of an input, and the tested side returned it rounded to a float. */
+static bool is_float_index(const difference *self)
 {
     const tpi_experiment *const experiment = self->experiment;
     if (tpi_is_float(experiment->type) || self->expected < 1 << FLT_MANT_DIG ||
@@ -201,14 +216,15 @@ static bool is_float_index(const evidence *self)
     return false;
 }
 
-static bool differs_in_carries(const tpi_finding *finding)
+static bool agrees_in_low_byte(const tpi_finding *finding)
 {
     return (uint8_t)tpi_found_bits(finding, TPI_REFERENCE, finding->first) ==
            (uint8_t)tpi_found_bits(finding, TPI_TESTED, finding->first);
 }
 
-/* Whether an integer result of a long input only ever loses carries. A block that is skipped also
- * loses a round number of equal values, but not of ordinary ones. */
+/* Whether a narrow counter or sum wrapped round on a long input. That loses a multiple of 256, so
+ * the low bytes of the two results agree. Skipping a block of equal values can look the same, so
+ * the low bytes must also agree wherever ordinary values fail. */
 static bool is_wrapped(tpi_experiment *experiment)
 {
     if (experiment->in_array || tpi_is_float(experiment->type) ||
@@ -220,19 +236,23 @@ static bool is_wrapped(tpi_experiment *experiment)
         other.lengths[0] += other.lengths[0] / 2 * (variation - 1);
         other.optional = true;
         if (tpi_try_case(experiment, &other) == TPI_FAILS &&
-            !differs_in_carries(&experiment->pair->finding))
+            !agrees_in_low_byte(&experiment->pair->finding))
             return false;
     }
     return true;
 }
 
+/* Whether an integer is one that saturation gives: the greatest of its type, or the least of a
+ * signed type. */
 static bool is_limit(tp_type type, uint64_t bits)
 {
     const tpi_domain *const whole = tpi_whole_domain(type);
     return bits == whole->high || (bits == whole->low && tpi_formats[type].is_signed);
 }
 
-static size_t count_large_suspects(const evidence *self)
+/* Large means large enough to overflow a product or a narrower type: from 2^(N/2 - 1) for an
+ * integer of N bits, and from 127 for a float. */
+static size_t count_large_suspects(const difference *self)
 {
     size_t count = 0;
     for (size_t i = 0; i < self->count; i++) {
@@ -244,9 +264,11 @@ static size_t count_large_suspects(const evidence *self)
     return count;
 }
 
-/* Whether it fails just where one integer has its top bit set. Among other large values, an
- * overflow may start there by chance. */
-static bool is_signedness(const evidence *self, const tpi_suspect *suspect)
+/* Whether an integer is read as signed on one side and unsigned on the other: values with the top
+ * bit set fail, and values without it pass. Shrinking leaves such a suspect at -1, or at the top
+ * bit alone. With several large suspects or a saturated result, an overflow could start at the same
+ * value, so nothing is claimed. */
+static bool is_signedness(const difference *self, const tpi_suspect *suspect)
 {
     tpi_experiment *const experiment = self->experiment;
     const tp_type type = type_of(suspect);
@@ -262,8 +284,9 @@ static bool is_signedness(const evidence *self, const tpi_suspect *suspect)
            try_value(experiment, suspect, top + 1) == TPI_FAILS;
 }
 
-/* A lone byte that fails from 16 or 32 on is as likely past the end of a shuffle's table. */
-static bool may_be_an_index(const evidence *self)
+/* Whether the only large suspect may be a byte that starts to fail at 16 or 32. That is as likely
+ * to be an index past the end of a shuffle's table as an overflow. */
+static bool may_be_an_index(const difference *self)
 {
     bool found = false;
     for (size_t i = 0; i < self->count; i++)
@@ -272,7 +295,7 @@ static bool may_be_an_index(const evidence *self)
     return found && count_large_suspects(self) == 1;
 }
 
-static bool is_overflow(const evidence *self)
+static bool is_overflow(const difference *self)
 {
     tpi_experiment *const experiment = self->experiment;
     if (self->count > 0 && count_large_suspects(self) == 0)
@@ -284,19 +307,21 @@ static bool is_overflow(const evidence *self)
         return finite_inputs &&
                ((isinf(self->actual) && isfinite(self->expected)) ||
                 (isinf(self->expected) && isfinite(self->actual))) &&
-               failures_of(experiment, TPI_ORDINARY, NULL) == 0;
+               count_failures(experiment, TPI_ORDINARY, NULL) == 0;
     }
     const long double distance = fabsl(self->expected - self->actual);
     const bool wrapped_at_limit = is_limit(experiment->type, experiment->bits[TPI_REFERENCE]) &&
                                   distance >= (long double)tpi_sign_bit(experiment->type);
-    const bool small_values_pass = failures_of(experiment, TPI_EXACT, NULL) == 0;
+    const bool small_values_pass = count_failures(experiment, TPI_EXACT, NULL) == 0;
     return small_values_pass &&
            (wrapped_at_limit ||
-            (experiment->bits[TPI_REFERENCE] && failures_of(experiment, TPI_EXTREME, NULL) > 0 &&
+            (experiment->bits[TPI_REFERENCE] && count_failures(experiment, TPI_EXTREME, NULL) > 0 &&
              self->count && !may_be_an_index(self) && !tpi_is_float(type_of(&self->suspects[0]))));
 }
 
-/* Whether zeroing some other input, a term of the sum, passes with finite results, not zeros. */
+/* Whether the failure needs an addition, as a fused a * b + c does: it passes when some input other
+ * than `factor` is 0. The results must then be normal numbers, since zeroing a second factor would
+ * pass too, by making them 0. */
 static bool needs_an_addend(tpi_experiment *experiment, const tpi_item *factor)
 {
     for (const tpi_item *input = experiment->items;
@@ -304,7 +329,7 @@ static bool needs_an_addend(tpi_experiment *experiment, const tpi_item *factor)
         if (input == factor || !tpi_is_input(input) || !tpi_is_float(input->type))
             continue;
         const tpi_edit zero = {0, 0, TPI_TO_THE_END, input->operand, TPI_EDIT_BITS};
-        if (failures_of(experiment, TPI_ORDINARY, &zero) != 0)
+        if (count_failures(experiment, TPI_ORDINARY, &zero) != 0)
             continue;
         const tpi_observation *const seen = experiment->pair->finding.seen[TPI_REFERENCE];
         for (const tpi_item *item = seen->items; item < seen->items + seen->item_count; item++)
@@ -318,8 +343,9 @@ static bool needs_an_addend(tpi_experiment *experiment, const tpi_item *factor)
     return false;
 }
 
-/* Ordinary values fail. It is rounding if they do not once the products, or all sums, are exact. */
-static unsigned rounding(tpi_experiment *experiment)
+/* For a failure that ordinary values show. It is a fused multiply-add if it passes once the
+ * products are exact, and the order of a sum if it passes once all sums are exact. */
+static unsigned rounding_cause(tpi_experiment *experiment)
 {
     bool reduces = false;
     for (const tpi_item *input = experiment->items;
@@ -329,16 +355,17 @@ static unsigned rounding(tpi_experiment *experiment)
         const bool summed = tpi_elements(input) > experiment->elements;
         const tpi_edit powers = {0, 0, TPI_TO_THE_END, input->operand, TPI_EDIT_POWER};
         reduces = reduces || summed;
-        /* A lone input of powers of two also has exact sums. */
+        /* Powers of two make products exact, so passing with them points to fused multiply-add.
+         * But they can make a sum exact too, so a sum must have a second input to multiply by. */
         const bool has_partner = tpi_best_item(experiment, TPI_SITE_IN, 1);
-        if (failures_of(experiment, TPI_ORDINARY, &powers) == 0 &&
+        if (count_failures(experiment, TPI_ORDINARY, &powers) == 0 &&
             (summed ? has_partner : needs_an_addend(experiment, input)))
             return TPI_CAUSE_FUSED;
     }
-    return reduces && failures_of(experiment, TPI_EXACT, NULL) == 0 ? TPI_CAUSE_SUM_ORDER : NONE;
+    return reduces && count_failures(experiment, TPI_EXACT, NULL) == 0 ? TPI_CAUSE_SUM_ORDER : NONE;
 }
 
-static void gather(evidence *self)
+static void read_best_case(difference *self)
 {
     const tpi_experiment *const experiment = self->experiment;
     self->count = tpi_find_suspects(experiment, self->suspects);
@@ -348,10 +375,10 @@ static void gather(evidence *self)
 
 tpi_cause tpi_diagnose_values(tpi_experiment *experiment)
 {
-    evidence self = {.experiment = experiment};
-    gather(&self);
+    difference self = {.experiment = experiment};
+    read_best_case(&self);
     prefer_nan(&self);
-    gather(&self);
+    read_best_case(&self);
     if (is_float_index(&self))
         return TPI_CAUSE_FLOAT_INDEX;
     if (is_tie(experiment))
@@ -360,13 +387,13 @@ tpi_cause tpi_diagnose_values(tpi_experiment *experiment)
         return TPI_CAUSE_WRAPPED;
 
     /* Where ordinary floats fail as well, a special value is not the cause. */
-    const bool commonplace =
-        tpi_is_float(experiment->type) && failures_of(experiment, TPI_ORDINARY, NULL) > 0;
-    if (commonplace)
-        return (tpi_cause)rounding(experiment);
-    unsigned cause = special_result(&self);
+    const bool ordinary_values_fail =
+        tpi_is_float(experiment->type) && count_failures(experiment, TPI_ORDINARY, NULL) > 0;
+    if (ordinary_values_fail)
+        return (tpi_cause)rounding_cause(experiment);
+    unsigned cause = cause_in_result(&self);
     for (size_t i = 0; i < self.count && cause == NONE; i++)
         cause = is_signedness(&self, &self.suspects[i]) ? TPI_CAUSE_SIGNEDNESS
-                                                        : special_input(&self, &self.suspects[i]);
+                                                        : cause_in_input(&self, &self.suspects[i]);
     return cause == NONE && is_overflow(&self) ? TPI_CAUSE_OVERFLOW : (tpi_cause)cause;
 }

@@ -1,13 +1,18 @@
-/* Shrinks a failing case's lengths, choices and layout. */
+/* Shrinks a failing case's lengths, choices and layout.
+ *
+ * A function named adopt_* tries a variation of the best case so far. If that fails in the same
+ * way it becomes the best case, and the function returns true. Lengths here are the numbers that a
+ * case holds: steps from the least length allowed. */
 #include "explain/shrink.h"
 
 #include "case/layout.h"
 
 enum {
-    /* Lengths up to this are each tried. Past it, steps keep the length's tail. */
+    /* Every length below this is tried. */
     SHORT_LENGTHS = 324,
+    /* Taking a multiple of this from a length leaves the same tail after the last whole vector. */
     TAIL_PERIOD = 64,
-    /* Below this length, other values are tried too, so many at each. */
+    /* search_shorter tries each length below the first, with this many sets of values. */
     SEARCHED_LENGTHS = 130,
     SEARCHED_VALUES = 12,
     MOST_CHOICES_TRIED = 32,
@@ -21,18 +26,18 @@ static bool adopt_length(tpi_experiment *experiment, unsigned axis, uint32_t num
     return tpi_adopt(experiment, &shorter);
 }
 
-/* Takes off ever smaller strides, which finds the threshold of a fault that long inputs all have.
- */
-static void descend(tpi_experiment *experiment, unsigned axis)
+/* Subtracts ever smaller powers of two from a length, as long as the case still fails. If all
+ * lengths past some threshold fail, this finds the threshold. */
+static void subtract_from_length(tpi_experiment *experiment, unsigned axis)
 {
     const uint32_t *const number = &experiment->best.lengths[axis];
-    for (uint32_t stride = UINT32_C(1) << (31 - __builtin_clz(*number)); stride >= TAIL_PERIOD;
-         stride /= 2)
-        if (*number > stride)
-            adopt_length(experiment, axis, *number - stride);
-    for (uint32_t stride = TAIL_PERIOD / 2; stride > 0; stride /= 2)
-        if (*number > stride)
-            adopt_length(experiment, axis, *number - stride);
+    for (uint32_t step = UINT32_C(1) << (31 - __builtin_clz(*number)); step >= TAIL_PERIOD;
+         step /= 2)
+        if (*number > step)
+            adopt_length(experiment, axis, *number - step);
+    for (uint32_t step = TAIL_PERIOD / 2; step > 0; step /= 2)
+        if (*number > step)
+            adopt_length(experiment, axis, *number - step);
 }
 
 static bool shrink_length(tpi_experiment *experiment, unsigned axis)
@@ -43,11 +48,12 @@ static bool shrink_length(tpi_experiment *experiment, unsigned axis)
             return true;
     if (start <= SHORT_LENGTHS)
         return false;
-    /* A fault may come and go with the length, so the powers of two are tried from below. */
+    /* A fault may show at some long lengths and not at others, and subtracting would then miss the
+     * shorter ones. So first try each power of two plus the same tail, shortest first. */
     bool found = false;
     for (uint32_t power = 512; !found && power < start / 2; power *= 2)
         found = adopt_length(experiment, axis, power + start % TAIL_PERIOD);
-    descend(experiment, axis);
+    subtract_from_length(experiment, axis);
     return experiment->best.lengths[axis] < start;
 }
 
@@ -60,7 +66,8 @@ bool tpi_shrink_lengths(tpi_experiment *experiment)
     return shrank;
 }
 
-/* Takes elements out in front of one edit, which moves it and all that lie behind it. */
+/* Shortens an axis by `steps`, as if the elements just before one edit were removed: that edit, and
+ * all those at later positions, move towards the start. */
 static bool adopt_cut(tpi_experiment *experiment, unsigned axis, size_t edit, uint32_t steps)
 {
     const tpi_item *const length = tpi_best_item(experiment, TPI_SITE_LENGTH, axis);
@@ -76,8 +83,9 @@ static bool adopt_cut(tpi_experiment *experiment, unsigned axis, size_t edit, ui
     return tpi_adopt(experiment, &cut);
 }
 
-/* The few elements that matter may lie far back, or far apart. */
-static void close_gaps(tpi_experiment *experiment)
+/* The few elements that matter may lie far from the start, or far apart, so that merely shortening
+ * the input loses them. This removes the elements before and between them. */
+static void cut_between_edits(tpi_experiment *experiment)
 {
     for (unsigned axis = 0; axis < TPI_CASE_LENGTHS; axis++)
         for (size_t edit = 0; edit < experiment->best.edit_count; edit++)
@@ -85,7 +93,8 @@ static void close_gaps(tpi_experiment *experiment)
                 adopt_cut(experiment, axis, edit, steps);
 }
 
-/* The values that failed may not fit a shorter input, while others do. */
+/* Looks for a shorter failing case with fresh values. The values that failed may pass at every
+ * shorter length, while others would fail there. */
 static bool search_shorter(tpi_experiment *experiment, tpi_pattern original)
 {
     const tpi_pattern patterns[] = {original, TPI_EXTREME,  TPI_ALPHABET,
@@ -98,7 +107,8 @@ static bool search_shorter(tpi_experiment *experiment, tpi_pattern original)
                 const size_t count = sizeof patterns / sizeof *patterns;
                 tpi_case other = tpi_with_pattern(experiment, patterns[variation % count],
                                                   number * SEARCHED_VALUES + variation);
-                /* Its second turn takes a pattern to the other extreme. */
+                /* Flip the phase's low bit on the second time through the list, so that TPI_EXTREME
+                 * gives both the greatest and the least value. */
                 other.phase += variation / count;
                 other.lengths[axis] = number;
                 if (tpi_adopt(experiment, &other))
@@ -119,17 +129,19 @@ static void shrink_choices(tpi_experiment *experiment)
     }
 }
 
-/* Tries the best case with one of its fields set to `value`. */
-static bool adopt_field(tpi_experiment *experiment, const void *field, size_t size, int value)
+/* Tries the best case with each byte of one of its members set to `value`. Also true if the member
+ * has that value already. `member` points into experiment->best. */
+static bool adopt_member(tpi_experiment *experiment, const void *member, size_t size, int value)
 {
     tpi_case simpler = experiment->best;
     void *const changed =
-        (char *)&simpler + ((const char *)field - (const char *)&experiment->best);
+        (char *)&simpler + ((const char *)member - (const char *)&experiment->best);
     memset(changed, value, size);
-    return memcmp(changed, field, size) == 0 || tpi_adopt(experiment, &simpler);
+    return memcmp(changed, member, size) == 0 || tpi_adopt(experiment, &simpler);
 }
-#define ADOPT(experiment, field, value) \
-    adopt_field(experiment, &(experiment)->best.field, sizeof(experiment)->best.field, (int)(value))
+#define ADOPT(experiment, member, value)                                                  \
+    adopt_member(experiment, &(experiment)->best.member, sizeof(experiment)->best.member, \
+                 (int)(value))
 
 static void shrink_buffer_layout(tpi_experiment *experiment, unsigned i)
 {
@@ -139,7 +151,8 @@ static void shrink_buffer_layout(tpi_experiment *experiment, unsigned i)
         ADOPT(experiment, gaps[i], 1);
     if (ADOPT(experiment, places[i], TPI_PLACE_ALIGNED) || experiment->at_guard)
         return;
-    /* An offset stays what it is when the length changes; a place at the end does not. */
+    /* The failure needs a misaligned buffer. Find a fixed offset that fails, because the alignment
+     * of a buffer that ends at the guard page would change as its length shrinks. */
     for (unsigned offset = 0; offset < TPI_CACHE_LINE; offset++)
         if (ADOPT(experiment, places[i], TPI_PLACE_OFFSET + offset))
             return;
@@ -171,7 +184,7 @@ void tpi_shrink(tpi_experiment *experiment)
         shrink_layout(experiment);
         shrink_choices(experiment);
         tpi_shrink_values(experiment);
-        close_gaps(experiment);
+        cut_between_edits(experiment);
         if (!tpi_shrink_lengths(experiment) &&
             (round + 1 == MOST_ROUNDS || !search_shorter(experiment, original)))
             break;

@@ -4,9 +4,11 @@
 
 #include "explain/experiment.h"
 
+/* Leaves the result in experiment->best. */
 void tpi_shrink(tpi_experiment *experiment);
 
-/* Its parts that call each other. The first says whether it got anywhere. */
+/* Two steps of tpi_shrink, which shrink.c and shrink_values.c share. The first returns whether any
+ * length became shorter. */
 bool tpi_shrink_lengths(tpi_experiment *experiment);
 void tpi_shrink_values(tpi_experiment *experiment);
 

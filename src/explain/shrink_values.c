@@ -1,4 +1,7 @@
-/* Shrinks a failing case's values: first to few that matter, then each of those to a plain one. */
+/* Shrinks a failing case's values. It makes as many elements plain as it can (see
+ * tpi_domain_plain), and then gives each of the rest the simplest value that still fails.
+ *
+ * A function named adopt_* tries a variation of the best case, and keeps it if it still fails. */
 #include "base/element.h"
 #include "case/input.h"
 #include "explain/shrink.h"
@@ -6,23 +9,27 @@
 enum {
     /* The rest of a case's edits are left for the diagnosis. */
     MOST_EDITS = TPI_CASE_EDITS - 3,
-    /* After this many elements of one input that all matter, the others are taken to. */
+    /* Once this many elements of an input have proved to matter, the rest are left as they are. */
     MOST_KEPT = 24,
-    /* Past this length, extremes may overflow sooner than the values that were found. */
+    /* A failure that needs more elements than this may be a sum that overflows. Inputs of extreme
+     * values would then overflow sooner, and so shrink further. */
     LONG_INPUT = 64,
-    MOST_CORNERS = 8,
+    MOST_BOUND_COMBINATIONS = 8,
 };
 
+/* The best case with every input plain. */
 static tpi_case plain_case(const tpi_experiment *experiment)
 {
     tpi_case plain = tpi_with_pattern(experiment, TPI_PLAIN, 0);
-    /* Draws lean one way under some patterns, and their edits still hold. */
+    /* Keep the edits that have made draws plain, since the pattern does not do that. */
     for (size_t i = 0; i < experiment->best.edit_count; i++)
         if (experiment->best.edits[i].operand == TPI_DRAWS)
             tpi_add_edit(&plain, experiment->best.edits[i]);
     return plain;
 }
 
+/* Gives `count` elements of a plain case this value, unless it is the plain one or the case has no
+ * room for another edit. */
 static void set_element(tpi_case *self, const tpi_item *input, size_t at, uint32_t count,
                         uint64_t bits)
 {
@@ -30,7 +37,8 @@ static void set_element(tpi_case *self, const tpi_item *input, size_t at, uint32
         tpi_add_edit(self, (tpi_edit){bits, (int32_t)at, count, input->operand, TPI_EDIT_BITS});
 }
 
-/* Fills each input with its own element at `index`, so that the length is free to shrink. */
+/* Fills each input with copies of its own element at `index`. If that still fails, no position is
+ * special, and shortening the input cannot lose the value that matters. */
 static bool adopt_constants(tpi_experiment *experiment, size_t index)
 {
     tpi_case constant = plain_case(experiment);
@@ -42,37 +50,38 @@ static bool adopt_constants(tpi_experiment *experiment, size_t index)
     return tpi_adopt(experiment, &constant);
 }
 
-/* Fills each array of integers with its greatest value, or with its least where `lows` has its bit.
- */
-static bool adopt_corner(tpi_experiment *experiment, unsigned lows)
+/* Fills array number i with its least value if `lows` has bit i, and else with its greatest.
+ * Scalars keep their values. False if an array holds floats, or `lows` has a bit for no array. */
+static bool adopt_bounds(tpi_experiment *experiment, unsigned lows)
 {
-    tpi_case corner = plain_case(experiment);
+    tpi_case extreme = plain_case(experiment);
     for (const tpi_item *input = experiment->items;
          input < experiment->items + experiment->item_count; input++) {
         if (!tpi_is_input(input))
             continue;
         if (!tpi_is_buffer(input))
-            set_element(&corner, input, 0, 1, tpi_input_element(&experiment->best, input, 0));
+            set_element(&extreme, input, 0, 1, tpi_input_element(&experiment->best, input, 0));
         else if (tpi_is_float(input->type))
             return false;
         else
-            set_element(&corner, input, 0, TPI_TO_THE_END,
+            set_element(&extreme, input, 0, TPI_TO_THE_END,
                         lows & 1 ? input->domain.low : input->domain.high);
         lows >>= tpi_is_buffer(input);
     }
-    return lows == 0 && tpi_adopt(experiment, &corner);
+    return lows == 0 && tpi_adopt(experiment, &extreme);
 }
 
 static bool adopt_extremes(tpi_experiment *experiment)
 {
-    for (unsigned lows = 0; lows < MOST_CORNERS && tpi_longest_input(experiment) > LONG_INPUT;
-         lows++)
-        if (adopt_corner(experiment, lows))
+    for (unsigned lows = 0;
+         lows < MOST_BOUND_COMBINATIONS && tpi_longest_input(experiment) > LONG_INPUT; lows++)
+        if (adopt_bounds(experiment, lows))
             return true;
     return false;
 }
 
-/* Keeps only the suspects, each as an edit of its own. */
+/* Makes every element plain but the suspects (see tpi_find_suspects), which become one edit
+ * each. */
 static bool adopt_suspects(tpi_experiment *experiment)
 {
     tpi_suspect suspects[TPI_MOST_SUSPECTS];
@@ -83,7 +92,8 @@ static bool adopt_suspects(tpi_experiment *experiment)
     return count > 0 && tpi_adopt(experiment, &sparse);
 }
 
-/* Spells out each run of equal values as an edit of its own, which can then be moved. */
+/* Keeps the same values, but as one edit for each run of equal ones instead of as a pattern. Later
+ * steps can move and simplify edits, which they cannot do to a pattern. */
 static bool adopt_runs(tpi_experiment *experiment)
 {
     tpi_case spelt = plain_case(experiment);
@@ -102,6 +112,7 @@ static bool adopt_runs(tpi_experiment *experiment)
     return tpi_adopt(experiment, &spelt);
 }
 
+/* Makes `count` elements plain. A case holds few edits, so this extends the last one if it can. */
 static bool adopt_plain_stretch(tpi_experiment *experiment, uint16_t operand, size_t at,
                                 size_t count)
 {
@@ -118,7 +129,8 @@ static bool adopt_plain_stretch(tpi_experiment *experiment, uint16_t operand, si
     return tpi_adopt(experiment, &plainer);
 }
 
-/* From the front, makes the longest stretch plain that can be, and steps over what cannot. */
+/* Works through an input from its start. At each place it tries to make all the rest plain, then
+ * half as much, and so on. An element that cannot be made plain is kept, and passed over. */
 static void clear_stretches(tpi_experiment *experiment, uint16_t operand, size_t total)
 {
     unsigned kept = 0;
@@ -133,7 +145,8 @@ static void clear_stretches(tpi_experiment *experiment, uint16_t operand, size_t
 
 static void clear_inputs(tpi_experiment *experiment)
 {
-    /* Inputs that fail by being alike have to be cleared together. */
+    /* A failure may need two inputs to be equal, and clearing one alone would end that. So if
+     * several have the greatest length, first clear the same stretch in all arrays at once. */
     const size_t longest = tpi_longest_input(experiment);
     unsigned alike = 0;
     for (size_t i = 0; i < experiment->item_count; i++)
@@ -147,7 +160,9 @@ static void clear_inputs(tpi_experiment *experiment)
                             tpi_elements(&experiment->items[i]));
 }
 
-/* A constant input is plain enough, unless it fails with half of it or all of it cleared. */
+/* For inputs that each hold one value throughout, which is already easy to read. Each is made
+ * wholly plain if it can be. It is searched stretch by stretch only if one of its halves can be
+ * made plain, which suggests that few of its elements matter. */
 static void clear_constants(tpi_experiment *experiment)
 {
     for (size_t i = 0; i < experiment->item_count; i++) {
@@ -170,7 +185,8 @@ static bool adopt_bits(tpi_experiment *experiment, size_t edit, uint64_t bits)
     return bits == experiment->best.edits[edit].value || tpi_adopt(experiment, &plainer);
 }
 
-/* The failing value nearest to 0, if failing and passing values do not mingle. */
+/* Bisects between 0 and an edit's value. If all magnitudes past some threshold fail, this finds the
+ * threshold. */
 static void bisect_integer(tpi_experiment *experiment, size_t edit, tp_type type)
 {
     const uint64_t bits = experiment->best.edits[edit].value;
@@ -185,6 +201,7 @@ static void bisect_integer(tpi_experiment *experiment, size_t edit, tp_type type
     }
 }
 
+/* Clears as many low bits of the fraction as it can. A NaN is tried as the default quiet one. */
 static void shorten_float(tpi_experiment *experiment, size_t edit, tp_type type)
 {
     const unsigned fraction_bits = tpi_formats[type].fraction_bits;

@@ -1,4 +1,4 @@
-/* What is known of a body, from the runs so far. */
+/* Learns a body's shape from observations of its runs. */
 #include "source/shape.h"
 
 #include "base/element.h"

@@ -1,4 +1,5 @@
-/* The stages of the plan. */
+/* The stages of the plan. Each is two functions: `x_size` says how many cases it has for a body,
+ * and `x` makes one of them from its index. The table at the end gives their order. */
 #include "source/stages.h"
 
 #include "case/layout.h"
@@ -8,19 +9,19 @@
 
 enum {
     PAIR_COUNT = TPI_SPECIAL_PERIOD * TPI_SPECIAL_PERIOD,
-    /* Ordinary values against each guard page, exact sums, and random bits in place. */
-    BASIC_RECIPES = 4,
-    POSITION_RECIPES = 4,
-    VARIED_ROUNDS = 16,
-    LONE_ROUNDS = 40,
+    CASES_PER_LENGTH = 4,   /* in every_length */
+    CASES_PER_POSITION = 4, /* in positions */
+    VARIED_ROUNDS = 16,     /* how often varied_lengths goes through the short lengths */
+    LONE_ROUNDS = 40,       /* how often lone_specials goes through the specials */
 };
 
+/* A body without lengths counts as having one axis, so that it still gets cases. */
 static unsigned axes_of(const tpi_shape *shape)
 {
     return shape->axis_count ? shape->axis_count : 1;
 }
 
-static uint32_t longest_sweep(const tpi_shape *shape)
+static uint32_t most_short_lengths(const tpi_shape *shape)
 {
     uint32_t longest = 1;
     for (unsigned axis = 0; axis < shape->axis_count; axis++)
@@ -29,28 +30,31 @@ static uint32_t longest_sweep(const tpi_shape *shape)
     return longest;
 }
 
-static uint32_t sweep_size(const tpi_shape *shape)
+static uint32_t short_length_cases(const tpi_shape *shape)
 {
-    return longest_sweep(shape) * axes_of(shape);
+    return most_short_lengths(shape) * axes_of(shape);
 }
 
-/* The axes take turns, so that short cases come first. */
-static void sweep(tpi_case *self, const tpi_shape *shape, tpi_dice *dice, uint32_t index)
+/* Gives a case the short length numbered `index`, counting over all axes. The axes take turns, so
+ * that the shortest cases come first. */
+static void set_short_length(tpi_case *self, const tpi_shape *shape, tpi_dice *dice, uint32_t index)
 {
     tpi_set_length(self, shape, dice, index % axes_of(shape), index / axes_of(shape));
 }
 
 static uint32_t every_length_size(const tpi_shape *shape)
 {
-    return BASIC_RECIPES * sweep_size(shape);
+    return CASES_PER_LENGTH * short_length_cases(shape);
 }
 
+/* Each short length of each axis, four times: ending at a guard page, starting at one, with values
+ * whose sums are exact, and with random bits or magnitudes, in place if that is allowed. */
 static void every_length(tpi_case *self, const tpi_shape *shape, tpi_dice *dice, uint32_t index,
                          size_t elements UNUSED)
 {
-    sweep(self, shape, dice, index / BASIC_RECIPES);
+    set_short_length(self, shape, dice, index / CASES_PER_LENGTH);
     self->pattern = TPI_ORDINARY;
-    switch (index % BASIC_RECIPES) {
+    switch (index % CASES_PER_LENGTH) {
     case 0:
         tpi_place_all(self, TPI_PLACE_END);
         break;
@@ -71,32 +75,36 @@ static void every_length(tpi_case *self, const tpi_shape *shape, tpi_dice *dice,
 
 static uint32_t varied_lengths_size(const tpi_shape *shape)
 {
-    return VARIED_ROUNDS * sweep_size(shape);
+    return VARIED_ROUNDS * short_length_cases(shape);
 }
 
+/* The short lengths again, several times over, with random layouts and values. */
 static void varied_lengths(tpi_case *self, const tpi_shape *shape, tpi_dice *dice, uint32_t index,
                            size_t elements UNUSED)
 {
-    sweep(self, shape, dice, index % sweep_size(shape));
+    set_short_length(self, shape, dice, index % short_length_cases(shape));
     tpi_vary_layout(self, shape, dice);
     tpi_vary_values(self, shape, dice);
 }
 
-/* One short of each vector width is all tail; the first has body and tail on every tier. */
-static const uint8_t walk_lengths[] = {255, 1, 3, 7, 15, 31, 63, 127};
+/* A length of one less than a vector leaves every element to the kernel's tail code. 255 comes
+ * first since it reaches both the vector loop and the tail on every tier. */
+static const uint8_t special_lengths[] = {255, 1, 3, 7, 15, 31, 63, 127};
 
-static uint32_t walk_size(const tpi_shape *shape)
+static uint32_t specials_in_turn_size(const tpi_shape *shape)
 {
-    return shape->operands
-               ? TPI_SPECIAL_PERIOD * (shape->axis_count ? (uint32_t)TPI_COUNT_OF(walk_lengths) : 1)
-               : 0;
+    return shape->operands ? TPI_SPECIAL_PERIOD *
+                                 (shape->axis_count ? (uint32_t)TPI_COUNT_OF(special_lengths) : 1)
+                           : 0;
 }
 
-static void walk(tpi_case *self, const tpi_shape *shape, tpi_dice *dice, uint32_t index,
-                 size_t elements UNUSED)
+/* Fills the inputs with the list of specials, and shifts it by one from case to case, so that each
+ * special comes to each position. */
+static void specials_in_turn(tpi_case *self, const tpi_shape *shape, tpi_dice *dice, uint32_t index,
+                             size_t elements UNUSED)
 {
     const unsigned axis = tpi_pick_axis(shape, dice);
-    const uint64_t length = walk_lengths[index / TPI_SPECIAL_PERIOD];
+    const uint64_t length = special_lengths[index / TPI_SPECIAL_PERIOD];
     if (shape->axis_count)
         tpi_set_length(self, shape, dice, axis, tpi_length_number(&shape->axes[axis], length));
     tpi_vary_layout(self, shape, dice);
@@ -104,15 +112,18 @@ static void walk(tpi_case *self, const tpi_shape *shape, tpi_dice *dice, uint32_
     self->phase = index % TPI_SPECIAL_PERIOD;
 }
 
-static void pairs(tpi_case *self, const tpi_shape *shape, uint64_t length, uint32_t index,
-                  size_t elements)
+/* Fills the inputs with pairs of specials. Each case goes on in the list of pairs from where the
+ * one before it stopped. */
+static void set_pairs(tpi_case *self, const tpi_shape *shape, uint64_t length, uint32_t index,
+                      size_t elements)
 {
     tpi_set_all_lengths(self, shape, length);
     self->pattern = TPI_PAIRS;
     self->phase = index * elements;
 }
 
-/* The period of the pairs is odd, so repeating it brings each pair to each lane. */
+/* Enough cases to go through the list of pairs once for each lane. The list has an odd length and a
+ * vector a power of two, so a pair falls in another lane each time. */
 static uint32_t pairs_in_lanes_size(const tpi_shape *shape)
 {
     const size_t lanes = shape->narrowest && shape->narrowest < TPI_WIDEST_VECTOR
@@ -121,11 +132,13 @@ static uint32_t pairs_in_lanes_size(const tpi_shape *shape)
     return shape->operands > 1 ? (uint32_t)(PAIR_COUNT * lanes / shape->fewest_elements + 1) : 0;
 }
 
+/* Each pair of specials in each lane of the vector loop, as for max(NaN, 1) or 0 * infinity. */
 static void pairs_in_lanes(tpi_case *self, const tpi_shape *shape, tpi_dice *dice UNUSED,
                            uint32_t index, size_t elements)
 {
+    /* By the number of axes, so that a case has about 1024 to 4096 elements. */
     static const uint16_t lengths[] = {0, 1024, 64, 16, 8, 4, 4};
-    pairs(self, shape, lengths[shape->axis_count], index, elements);
+    set_pairs(self, shape, lengths[shape->axis_count], index, elements);
 }
 
 static uint32_t pairs_in_tails_size(const tpi_shape *shape)
@@ -135,37 +148,42 @@ static uint32_t pairs_in_tails_size(const tpi_shape *shape)
                : 0;
 }
 
+/* Each pair of specials at a length of 3, which most kernels leave to their scalar tail. */
 static void pairs_in_short_tails(tpi_case *self, const tpi_shape *shape, tpi_dice *dice UNUSED,
                                  uint32_t index, size_t elements)
 {
-    pairs(self, shape, 3, index, elements);
+    set_pairs(self, shape, 3, index, elements);
 }
 
-/* Half a vector and all that is narrower: each step of a tail sees its share. */
+/* Each pair of specials at one element short of 32 bytes, or at 7 elements if they are wide. A tail
+ * that steps down through narrower vectors takes every step there: 7 floats are 4 + 2 + 1. */
 static void pairs_in_long_tails(tpi_case *self, const tpi_shape *shape, tpi_dice *dice UNUSED,
                                 uint32_t index, size_t elements)
 {
-    pairs(self, shape,
-          shape->narrowest && shape->narrowest <= sizeof(float) ? 32 / shape->narrowest - 1 : 7,
-          index, elements);
+    set_pairs(self, shape,
+              shape->narrowest && shape->narrowest <= sizeof(float) ? 32 / shape->narrowest - 1 : 7,
+              index, elements);
 }
 
 static uint32_t positions_size(const tpi_shape *shape)
 {
     return shape->operands && shape->buffers
-               ? POSITION_RECIPES *
-                     (shape->axis_count ? longest_sweep(shape) : 4 * TPI_WIDEST_VECTOR)
+               ? CASES_PER_POSITION *
+                     (shape->axis_count ? most_short_lengths(shape) : 4 * TPI_WIDEST_VECTOR)
                : 0;
 }
 
-/* Kernels skip blocks of zeros. */
+/* Makes every array 0, or as near as its bounds allow. Some kernels skip blocks of zeros, and may
+ * miss a lone value in one. */
 static void clear_arrays(tpi_case *self)
 {
     self->pattern = TPI_PLAIN;
     tpi_add_edit(self, (tpi_edit){0, 0, TPI_TO_THE_END, TPI_EVERY_ARRAY, TPI_EDIT_BITS});
 }
 
-/* The one greatest, least, unequal or non-zero element, in each position. */
+/* Puts one element that stands out in each position of a fairly long input, for searches and
+ * reductions that overlook a lane. The four kinds are the greatest value among plain ones, the
+ * least among plain ones, a difference between two equal inputs, and the greatest among zeros. */
 static void positions(tpi_case *self, const tpi_shape *shape, tpi_dice *dice, uint32_t index,
                       size_t elements UNUSED)
 {
@@ -173,26 +191,28 @@ static void positions(tpi_case *self, const tpi_shape *shape, tpi_dice *dice, ui
     const uint32_t size = tpi_short_length_count(shape, axis);
     tpi_set_length(self, shape, dice, axis, size - 1 - tpi_roll(dice, size < 8 ? 1 : 4));
     tpi_vary_layout(self, shape, dice);
-    const uint32_t recipe = index % POSITION_RECIPES;
-    const bool among_equals = recipe == 2;
+    const uint32_t kind = index % CASES_PER_POSITION;
+    const bool among_equals = kind == 2;
     self->pattern = among_equals ? TPI_ORDINARY : TPI_PLAIN;
     self->relation = among_equals ? TPI_EQUAL : TPI_INDEPENDENT;
-    if (recipe == 3)
+    if (kind == 3)
         clear_arrays(self);
     tpi_mark(
         self,
         among_equals ? (uint16_t)tpi_roll(dice, shape->operands) : tpi_pick_operand(shape, dice),
-        (int32_t)(index / POSITION_RECIPES), recipe == 1 ? TPI_EDIT_LEAST : TPI_EDIT_GREATEST, 0);
+        (int32_t)(index / CASES_PER_POSITION), kind == 1 ? TPI_EDIT_LEAST : TPI_EDIT_GREATEST, 0);
 }
 
-static uint32_t lone_size(const tpi_shape *shape)
+static uint32_t lone_specials_size(const tpi_shape *shape)
 {
     return shape->operands ? TPI_SPECIAL_PERIOD * LONE_ROUNDS : 0;
 }
 
-/* One special, or the same extreme twice, among quiet values. */
-static void lone(tpi_case *self, const tpi_shape *shape, tpi_dice *dice, uint32_t index,
-                 size_t elements UNUSED)
+/* One special at a random position among unremarkable values, where no other special can hide its
+ * effect on a result. One round in four writes two elements, which makes a tie; half of those use
+ * the greatest or the least value. */
+static void lone_specials(tpi_case *self, const tpi_shape *shape, tpi_dice *dice, uint32_t index,
+                          size_t elements UNUSED)
 {
     static const uint8_t backgrounds[] = {TPI_ORDINARY, TPI_ORDINARY, TPI_PLAIN,
                                           TPI_CONSTANT, TPI_EXACT,    TPI_SORTED};
@@ -210,12 +230,15 @@ static void lone(tpi_case *self, const tpi_shape *shape, tpi_dice *dice, uint32_
         tpi_mark(self, operand, tpi_pick_position(dice), kind, index % TPI_SPECIAL_PERIOD);
 }
 
+/* Two sizes, with three lengths on each of the first two or three axes. */
 static uint32_t tile_edges_size(const tpi_shape *shape)
 {
     return shape->axis_count < 2 ? 0 : shape->axis_count == 2 ? 2 * 3 * 3 : 2 * 3 * 3 * 3;
 }
 
-/* The usual tiles divide 24 or 48. Each length has the widest edge, none or the narrowest. */
+/* For kernels that work in tiles, such as a matrix product. The usual tile sizes divide 24 or 48,
+ * so a length of one less leaves the widest partial tile, and one more the narrowest. Each axis
+ * gets those two and the exact multiple, in every combination. */
 static void tile_edges(tpi_case *self, const tpi_shape *shape, tpi_dice *dice, uint32_t index,
                        size_t elements UNUSED)
 {
@@ -227,26 +250,28 @@ static void tile_edges(tpi_case *self, const tpi_shape *shape, tpi_dice *dice, u
     self->optional = true;
 }
 
-static unsigned laid_out(const tpi_shape *shape)
+/* How many buffers have a place of their own in a case. Later ones reuse those places. */
+static unsigned placed_buffers(const tpi_shape *shape)
 {
     return shape->buffers < TPI_CASE_LAYOUTS ? shape->buffers : TPI_CASE_LAYOUTS;
 }
 
 static uint32_t alignments_size(const tpi_shape *shape)
 {
-    return shape->buffers ? 4 * TPI_CACHE_LINE * (laid_out(shape) + 1) : 0;
+    return shape->buffers ? 4 * TPI_CACHE_LINE * (placed_buffers(shape) + 1) : 0;
 }
 
-/* Each offset for each buffer alone, and for all together. */
+/* Each offset from a cache line: for each buffer while the others are aligned, and then for all of
+ * them together. */
 static void alignments(tpi_case *self, const tpi_shape *shape, tpi_dice *dice, uint32_t index,
                        size_t elements UNUSED)
 {
-    const unsigned buffer = index % (laid_out(shape) + 1);
-    const unsigned place = TPI_PLACE_OFFSET + index / (laid_out(shape) + 1) % TPI_CACHE_LINE;
+    const unsigned buffer = index % (placed_buffers(shape) + 1);
+    const unsigned place = TPI_PLACE_OFFSET + index / (placed_buffers(shape) + 1) % TPI_CACHE_LINE;
     tpi_vary_lengths(self, shape, dice);
     tpi_vary_layout(self, shape, dice);
-    tpi_place_all(self, buffer == laid_out(shape) ? place : TPI_PLACE_ALIGNED);
-    if (buffer < laid_out(shape))
+    tpi_place_all(self, buffer == placed_buffers(shape) ? place : TPI_PLACE_ALIGNED);
+    if (buffer < placed_buffers(shape))
         self->places[buffer] = (uint8_t)place;
     self->pattern = tpi_one_in(dice, 2) ? TPI_ORDINARY : TPI_EXACT;
 }
@@ -256,7 +281,8 @@ static uint32_t wide_strides_size(const tpi_shape *shape)
     return shape->has_planes ? 6 : 0;
 }
 
-/* Strides of a page, and of more than 16 bits. */
+/* Strides that are multiples of a page, and of 64 and 128 KiB, which do not fit in 16 bits. Every
+ * other case runs some planes backwards. */
 static void wide_strides(tpi_case *self, const tpi_shape *shape, tpi_dice *dice, uint32_t index,
                          size_t elements UNUSED)
 {
@@ -275,25 +301,28 @@ static uint32_t endless(const tpi_shape *shape UNUSED)
     return TPI_ENDLESS;
 }
 
+/* Random lengths, layouts, values and choices, for the faults that no other stage aims at. */
 static void anything(tpi_case *self, const tpi_shape *shape, tpi_dice *dice, uint32_t index UNUSED,
                      size_t elements UNUSED)
 {
     tpi_vary_lengths(self, shape, dice);
     tpi_vary_layout(self, shape, dice);
     tpi_vary_values(self, shape, dice);
-    /* This reaches the choices whose range grows with a length or a value. */
+    /* The plan lists the combinations of choices at one set of lengths and values. A choice whose
+     * range grows with those, such as TP_EACH(int, i, 0, n), has more, which only this reaches. */
     for (unsigned i = 0; i < shape->choices && i < TPI_CASE_CHOICES; i++)
         self->choices[i] = tpi_roll(dice, UINT32_MAX);
 }
 
-static uint32_t medium_size(const tpi_shape *shape)
+static uint32_t medium_lengths_size(const tpi_shape *shape)
 {
     return shape->axis_count ? TPI_ENDLESS : 0;
 }
 
-/* Lengths of some hundreds to some thousands. */
-static void medium(tpi_case *self, const tpi_shape *shape, tpi_dice *dice, uint32_t index UNUSED,
-                   size_t elements UNUSED)
+/* Lengths from just past the short ones to 32 times that, mostly under 4 times: some hundreds to
+ * some thousands of elements. */
+static void medium_lengths(tpi_case *self, const tpi_shape *shape, tpi_dice *dice,
+                           uint32_t index UNUSED, size_t elements UNUSED)
 {
     const unsigned axis = tpi_pick_axis(shape, dice);
     const uint32_t least = tpi_short_length_count(shape, axis)
@@ -305,20 +334,23 @@ static void medium(tpi_case *self, const tpi_shape *shape, tpi_dice *dice, uint3
 }
 
 const tpi_stage tpi_stages[] = {
-    {every_length_size, every_length, 6, BASIC_RECIPES},
-    {walk_size, walk, 4, 0},
-    {varied_lengths_size, varied_lengths, 8, 0},
-    {pairs_in_lanes_size, pairs_in_lanes, 6, 0},
-    {pairs_in_tails_size, pairs_in_short_tails, 4, 0},
-    {pairs_in_tails_size, pairs_in_long_tails, 2, 0},
-    {positions_size, positions, 4, 0},
-    {lone_size, lone, 8, 0},
-    {alignments_size, alignments, 3, 0},
-    {wide_strides_size, wide_strides, 3, 0},
-    {endless, anything, 8, 0},
-    {medium_size, medium, 6, 0},
-    {tpi_lone_bytes_size, tpi_lone_bytes, 2, 0},
-    {tpi_sequences_size, tpi_sequences, 2, 0},
-    {tile_edges_size, tile_edges, 2, 0},
+    {.size = every_length_size,
+     .make = every_length,
+     .mebibytes = 6,
+     .essential = CASES_PER_LENGTH},
+    {.size = specials_in_turn_size, .make = specials_in_turn, .mebibytes = 4},
+    {.size = varied_lengths_size, .make = varied_lengths, .mebibytes = 8},
+    {.size = pairs_in_lanes_size, .make = pairs_in_lanes, .mebibytes = 6},
+    {.size = pairs_in_tails_size, .make = pairs_in_short_tails, .mebibytes = 4},
+    {.size = pairs_in_tails_size, .make = pairs_in_long_tails, .mebibytes = 2},
+    {.size = positions_size, .make = positions, .mebibytes = 4},
+    {.size = lone_specials_size, .make = lone_specials, .mebibytes = 8},
+    {.size = alignments_size, .make = alignments, .mebibytes = 3},
+    {.size = wide_strides_size, .make = wide_strides, .mebibytes = 3},
+    {.size = endless, .make = anything, .mebibytes = 8},
+    {.size = medium_lengths_size, .make = medium_lengths, .mebibytes = 6},
+    {.size = tpi_lone_bytes_size, .make = tpi_lone_bytes, .mebibytes = 2},
+    {.size = tpi_sequences_size, .make = tpi_sequences, .mebibytes = 2},
+    {.size = tile_edges_size, .make = tile_edges, .mebibytes = 2},
     {0},
 };

@@ -1,25 +1,28 @@
-/* The stages of the plan: each is a list of short cases that hunts one kind of fault. */
+/* The stages of the plan: each is a list of short cases that aims at one kind of fault. */
 #ifndef TPI_SOURCE_STAGES_H
 #define TPI_SOURCE_STAGES_H
 
 #include "source/vary.h"
 
-/* A stage that only its budget ends. */
+/* The size of a stage that goes on until it has used its share of the work. */
 #define TPI_ENDLESS UINT32_MAX
 
 typedef struct tpi_stage {
-    /* How many cases it has for one combination of choices. */
+    /* How many cases it has for one combination of choices; 0 if it does not apply to the body. */
     uint32_t (*size)(const tpi_shape *shape);
-    /* `elements` is the shape's fewest_elements after the stage's first case, and 0 before. */
+    /* Makes case number `index`. `self` starts as zeros but for its seed, choices, floating-point
+     * mode and vector length. `elements` is the size of the smallest input array in the stage's
+     * first case (the shape's fewest_elements), and 0 while that case is being made. */
     void (*make)(tpi_case *self, const tpi_shape *shape, tpi_dice *dice, uint32_t index,
                  size_t elements);
-    /* Its share of the work at default effort. */
+    /* Its share of the work at default effort, counted in the bytes of its cases' buffers. */
     unsigned mebibytes;
-    /* Its first pass runs, whatever its share; and it runs so many cases for each combination. */
+    /* If not 0, the stage may exceed its share, up to a far higher limit, until it has made each of
+     * its cases once and this many cases for each combination of choices. */
     unsigned essential;
 } tpi_stage;
 
-/* Ends at a null `size`. */
+/* In the order in which they run. The list ends at a null `size`. */
 extern const tpi_stage tpi_stages[];
 
 #endif

@@ -1,11 +1,13 @@
-/* The stages that put a few bytes into plain text. A validator rejects nearly any random input,
- * whatever else is wrong with it. */
+/* The stages that put a few bytes into plain text. A parser or a validator rejects nearly any
+ * random input at its first few bytes, so random inputs do not test the rest of it. */
 #include "source/text.h"
 
 enum {
     SEQUENCE_ROUNDS = 6
 };
 
+/* Fills every array with `filler`, and writes `count` bytes into it at one place. The length is two
+ * of the widest vectors, with or without a tail. */
 static void write_text(tpi_case *self, const tpi_shape *shape, tpi_dice *dice, uint8_t filler,
                        const uint8_t *bytes, unsigned count)
 {
@@ -19,14 +21,16 @@ static void write_text(tpi_case *self, const tpi_shape *shape, tpi_dice *dice, u
     const int32_t early = 5 + (int32_t)tpi_roll(dice, 8);
     const int32_t later = 21 + (int32_t)tpi_roll(dice, 8);
     const int32_t across = TPI_WIDEST_VECTOR - 1 - (int32_t)tpi_roll(dice, 3);
-    /* Inside a vector, across the end of one, or last. */
+    /* Inside the first or second 16 bytes. A sequence may also lie round the end of the widest
+     * vector, or end the input. */
     const int32_t starts[] = {early, later, across, -(int32_t)count};
     const int32_t start = starts[tpi_roll(dice, count > 1 ? TPI_COUNT_OF(starts) : 2)];
     for (unsigned i = 0; i < count; i++)
         tpi_mark(self, TPI_EVERY_ARRAY, start + (int32_t)i, TPI_EDIT_BITS, bytes[i]);
 }
 
-/* Between them, these suit decimal, hexadecimal, base64, names and white space. */
+/* The text round a lone byte. A run of one of these is valid as decimal, hexadecimal, base64, a
+ * name or white space. */
 static const uint8_t fillers[] = {'1', 'a', ' '};
 
 uint32_t tpi_lone_bytes_size(const tpi_shape *shape)
@@ -52,7 +56,9 @@ uint32_t tpi_sequences_size(const tpi_shape *shape)
                             : 0;
 }
 
-/* In one round a sequence is a byte short, and in another a byte long. */
+/* Each round tries every first byte with every second byte. A sequence has the length that its
+ * first byte announces, except that round 1 makes it a byte too short and round 2 a byte too
+ * long. */
 void tpi_sequences(tpi_case *self, const tpi_shape *shape, tpi_dice *dice, uint32_t index,
                    size_t elements __attribute__((unused)))
 {

@@ -4,12 +4,12 @@
 
 #include "source/vary.h"
 
-/* Each value of a byte, alone. */
+/* Each of the 256 values of a byte, once in text that is otherwise one repeated character. */
 uint32_t tpi_lone_bytes_size(const tpi_shape *shape);
 void tpi_lone_bytes(tpi_case *self, const tpi_shape *shape, tpi_dice *dice, uint32_t index,
                     size_t elements);
 
-/* Sequences on either side of what UTF-8 allows. */
+/* Sequences of bytes that are just valid, or just invalid, as UTF-8. */
 uint32_t tpi_sequences_size(const tpi_shape *shape);
 void tpi_sequences(tpi_case *self, const tpi_shape *shape, tpi_dice *dice, uint32_t index,
                    size_t elements);

@@ -4,12 +4,15 @@
 #include "case/layout.h"
 
 enum {
-    /* Four unrolled vectors, one more, and a tail. */
-    SWEPT_VECTORS = 5,
-    LEAST_SWEEP = 131,
-    LEAST_STEPS = 24,
-    /* The most elements that the random lengths of one case multiply to. */
-    GRID_VOLUME = 1 << 13,
+    /* The short lengths reach just past this many of the widest vectors: enough for a loop that is
+     * unrolled four times, a single vector after it, and a tail. */
+    SHORT_VECTORS = 5,
+    /* They are at least this many elements, however wide those are. */
+    LEAST_SHORT_ELEMENTS = 131,
+    /* An axis with a large .multiple_of still gets this many. */
+    LEAST_SHORT_LENGTHS = 24,
+    /* Roughly the most that the random lengths of one case multiply to. */
+    MOST_ELEMENTS = 1 << 13,
 };
 
 uint32_t tpi_short_length_count(const tpi_shape *shape, unsigned axis)
@@ -17,9 +20,9 @@ uint32_t tpi_short_length_count(const tpi_shape *shape, unsigned axis)
     if (axis >= shape->axis_count)
         return 1;
     const size_t narrowest = shape->narrowest ? shape->narrowest : 1;
-    uint64_t size = (size_t)SWEPT_VECTORS * TPI_WIDEST_VECTOR / narrowest + 3;
-    size = (size > LEAST_SWEEP ? size : LEAST_SWEEP) / shape->axes[axis].step;
-    size = size > LEAST_STEPS ? size : LEAST_STEPS;
+    uint64_t size = (size_t)SHORT_VECTORS * TPI_WIDEST_VECTOR / narrowest + 3;
+    size = (size > LEAST_SHORT_ELEMENTS ? size : LEAST_SHORT_ELEMENTS) / shape->axes[axis].step;
+    size = size > LEAST_SHORT_LENGTHS ? size : LEAST_SHORT_LENGTHS;
     return (uint32_t)(size < shape->axes[axis].count ? size : shape->axes[axis].count);
 }
 
@@ -31,7 +34,7 @@ void tpi_set_length(tpi_case *self, const tpi_shape *shape, tpi_dice *dice, unsi
         const tpi_axis *const other = &shape->axes[i];
         if (i == axis)
             self->lengths[i] = number;
-        else if (other->count <= LEAST_STEPS && tpi_one_in(dice, 2))
+        else if (other->count <= LEAST_SHORT_LENGTHS && tpi_one_in(dice, 2))
             self->lengths[i] = tpi_roll(dice, other->count);
         else
             self->lengths[i] = short_lengths[tpi_roll(dice, TPI_COUNT_OF(short_lengths))] -
@@ -84,11 +87,12 @@ int32_t tpi_pick_position(tpi_dice *dice)
 void tpi_vary_lengths(tpi_case *self, const tpi_shape *shape, tpi_dice *dice)
 {
     const unsigned first = tpi_pick_axis(shape, dice);
-    uint64_t room = GRID_VOLUME;
+    uint64_t room = MOST_ELEMENTS;
     for (unsigned turn = 0; turn < shape->axis_count; turn++) {
         const unsigned axis = (first + turn) % shape->axis_count;
         const uint64_t size = tpi_short_length_count(shape, axis);
-        /* With several lengths, most are of a tile or two, and 0 must meet 0. */
+        /* With several axes, each gets a limit from 5 to 160. The low limits make it common for
+         * all lengths to be within a tile or two, and for several to be 0 at once. */
         const uint64_t most = shape->axis_count > 1 ? (uint64_t)5 << tpi_roll(dice, 6) : size;
         const uint64_t limit = most < room ? most : room + 2;
         const bool greatest = shape->axes[axis].count == size && tpi_one_in(dice, 8);
@@ -107,6 +111,7 @@ static unsigned pick_place(tpi_dice *dice)
            (place % 2 ? tpi_roll(dice, TPI_CACHE_LINE - 1) : (1U << tpi_roll(dice, 6)) - 1);
 }
 
+/* No gap between rows, a stride rounded up to 16, 32 or 64 bytes, or a gap of some elements. */
 static unsigned pick_gap(tpi_dice *dice)
 {
     const uint32_t kind = tpi_roll(dice, 8);
@@ -117,7 +122,9 @@ static unsigned pick_gap(tpi_dice *dice)
     return 1 + tpi_roll(dice, kind < 6 ? 3 : TPI_CACHE_LINE + 8);
 }
 
-/* Libraries have paths that only all pointers, or all strides, take together. */
+/* Sets the places or the gaps of the buffers, which start as 0. It leaves them all, gives all the
+ * same value, changes one, or gives each its own. Independent values alone would seldom reach a
+ * path that a library takes only when all pointers, or all strides, agree. */
 static void vary_together(uint8_t values[TPI_CASE_LAYOUTS], unsigned buffers,
                           unsigned (*pick)(tpi_dice *), tpi_dice *dice)
 {
@@ -152,7 +159,8 @@ void tpi_vary_layout(tpi_case *self, const tpi_shape *shape, tpi_dice *dice)
     if (shape->aliasable && tpi_one_in(dice, 3))
         self->in_place = (uint8_t)(shape->aliasable &
                                    (tpi_one_in(dice, 2) ? UINT8_MAX : tpi_roll(dice, UINT8_MAX)));
-    /* Zeros are junk too, to a kernel that keeps a running minimum. */
+    /* Scratch registers normally hold junk. A kernel that forgets to initialise a running minimum
+     * may get away with that, and fail only when the register holds 0. */
     if (tpi_one_in(dice, 8))
         self->gentle = TPI_CLEAN_REGISTERS;
 }
@@ -167,8 +175,8 @@ void tpi_vary_values(tpi_case *self, const tpi_shape *shape, tpi_dice *dice)
     };
     static const uint8_t relations[] = {TPI_EQUAL, TPI_OPPOSITE, TPI_MIXED, TPI_MIXED};
     self->pattern = patterns[tpi_roll(dice, TPI_COUNT_OF(patterns))];
-    /* Ordinary integers are random bits already. A filter overflows only where the extremes follow
-     * the signs of its taps, which takes many tries. */
+    /* For integers, TPI_BITS would repeat TPI_ORDINARY, so its turns go to mixed extremes. Those
+     * need many tries: a filter overflows only where they line up with the signs of its taps. */
     if (self->pattern == TPI_BITS && !shape->has_floats)
         self->pattern = TPI_EXTREMES_MIXED;
     self->phase = tpi_roll(dice, 1 << 12);

@@ -10,12 +10,14 @@ enum {
     TPI_WIDEST_VECTOR = 64 /* bytes */
 };
 
+/* A stream of random numbers. Each case has its own. */
 typedef struct tpi_dice {
     uint64_t seed;
     uint64_t rolls;
 } tpi_dice;
 
-/* A number below `limit`. Two rolls in one expression may come in either order. */
+/* A number below `limit`. Never roll twice in one expression: compilers order the two differently,
+ * and the plan must be the same under all of them. */
 static inline uint32_t tpi_roll(tpi_dice *dice, uint64_t limit)
 {
     return (uint32_t)tpi_below(tpi_random(dice->seed, dice->rolls++), limit);
@@ -26,32 +28,39 @@ static inline bool tpi_one_in(tpi_dice *dice, unsigned odds)
     return tpi_roll(dice, odds) == 0;
 }
 
-/* How many lengths of an axis, from its least on, are each tried. */
+/* The short lengths of an axis are its first few allowed values, and the plan tries every one of
+ * them. This is how many there are: 131 for floats and 323 for bytes, or fewer with options. */
 uint32_t tpi_short_length_count(const tpi_shape *shape, unsigned axis);
 
-/* Gives one axis this length number, and the others short lengths. */
+/* Gives one axis this length number (see tpi_length_number), and the others small random ones. */
 void tpi_set_length(tpi_case *self, const tpi_shape *shape, tpi_dice *dice, unsigned axis,
                     uint32_t number);
 
-/* Gives every axis about this length. */
+/* Gives every axis this length, or the nearest that tpi_length_number finds. */
 void tpi_set_all_lengths(tpi_case *self, const tpi_shape *shape, uint64_t length);
 
+/* Gives every buffer this place, such as TPI_PLACE_END. */
 void tpi_place_all(tpi_case *self, unsigned place);
 
-/* Overwrites one element of an input. */
+/* Adds an edit that overwrites one element of an input. */
 void tpi_mark(tpi_case *self, uint16_t operand, int32_t at, tpi_edit_kind kind, uint64_t value);
 
-/* The first axis more often than the others. */
+/* A random axis. The first is twice as likely as each other. */
 unsigned tpi_pick_axis(const tpi_shape *shape, tpi_dice *dice);
 
-/* One input, or every array. */
+/* The number of a random input, or TPI_EVERY_ARRAY. */
 uint16_t tpi_pick_operand(const tpi_shape *shape, tpi_dice *dice);
 
-/* Early, late or anywhere. */
+/* A position for an edit: among an input's first four elements, its last four, or anywhere. */
 int32_t tpi_pick_position(tpi_dice *dice);
 
+/* Random lengths on all axes, mostly short. */
 void tpi_vary_lengths(tpi_case *self, const tpi_shape *shape, tpi_dice *dice);
+
+/* Random places and strides. Some cases also run in place, or with zeros in scratch registers. */
 void tpi_vary_layout(tpi_case *self, const tpi_shape *shape, tpi_dice *dice);
+
+/* A random pattern. Some cases also have inputs that resemble each other, or one special. */
 void tpi_vary_values(tpi_case *self, const tpi_shape *shape, tpi_dice *dice);
 
 #endif

@@ -9,9 +9,9 @@ enum {
     BLOCK_TERMS = 1024, /* between two looks at whether a pass can stop */
 };
 
-/* Totals below this leave the bound's own arithmetic room. With each operand scaled, any number of
- * products of doubles stays below it. */
-#define ROOMY_TOTAL 0x1p1000
+/* With totals below SAFE_TOTAL, working out the error bound cannot overflow. Larger ones are taken
+ * again with each operand times SMALL_SCALE, which keeps any dot product of doubles below it. */
+#define SAFE_TOTAL 0x1p1000
 #define SMALL_SCALE 0x1p-560
 
 /* A tpi_term_totals in each lane. */
@@ -46,8 +46,8 @@ INLINE lanes_f64 load_doubles(tp_type type, const void *array, size_t index, siz
     return type == TP_F32 ? load_widened(&some) : (lanes_f64)some;
 }
 
-/* A `scale` of 0 asks for the quick pass, in which a NaN or an infinity spoils
- * `negative`. */
+/* Adds one vector of terms. A `scale` of 0 asks for the quick pass, which does not look for NaNs
+ * and infinities: they make `negative` NaN or infinite, and the caller notices that. */
 INLINE void add_terms(tp_type type, bool is_dot, double scale, const tpi_terms *terms, size_t index,
                       size_t count, lane_totals *sums)
 {
@@ -105,7 +105,7 @@ INLINE bool totals_pass(tp_type type, bool is_dot, double scale, const tpi_terms
         if (at < end)
             add_terms(type, is_dot, scale, terms, at, end - at, &sums);
         at = end;
-        if (scale == 0 && any_bit(~(vector)(sums.positive + sums.negative < ROOMY_TOTAL)))
+        if (scale == 0 && any_bit(~(vector)(sums.positive + sums.negative < SAFE_TOTAL)))
             return false;
     }
     gather(&sums, scale == 0 ? 1 : scale, totals);
