@@ -16,7 +16,8 @@ static uint64_t digest_case(const tpi_case *self, uint64_t digest)
     tpi_put_number(&out, self->gentle);
     tpi_put_number(&out, self->vector_bytes);
     cr_assert_not(out.failed);
-    digest = XXH64(out.bytes, out.size, digest);
+    if (out.bytes)
+        digest = XXH64(out.bytes, out.size, digest);
     free(out.bytes);
     return digest;
 }

@@ -175,9 +175,11 @@ Test(stages, bring_each_pair_of_specials_to_each_lane)
     };
     static bool seen[LANES][PAIRS];
     const tpi_case *const end = make_cases(&floats);
-    for (const tpi_case *self = cases; self < end; self++)
-        for (size_t i = 0; self->pattern == TPI_PAIRS && i < self->lengths[0] / LANES * LANES; i++)
+    for (const tpi_case *self = cases; self < end; self++) {
+        const size_t in_vectors = self->lengths[0] - self->lengths[0] % LANES;
+        for (size_t i = 0; self->pattern == TPI_PAIRS && i < in_vectors; i++)
             seen[i % LANES][(i + self->phase) % PAIRS] = true;
+    }
     for (size_t lane = 0; lane < LANES; lane++)
         cr_expect_eq(first_missing(seen[lane], PAIRS), PAIRS, "lane %zu", lane);
 }
