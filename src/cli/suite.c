@@ -36,7 +36,8 @@ static bool mentions(const char *image, size_t size, const char *text)
     return memmem(image, size, text, strlen(text)) != NULL;
 }
 
-/* The names are put together here, or this program would hold them too. */
+/* Whether the image uses a sanitizer with shadow memory: ASan, MSan or TSan. The symbols' names are
+ * put together at run time, so that a search of this program's own image does not find them. */
 static bool has_shadow(const char *image, size_t size)
 {
     char name[] = "__?san_init";
@@ -62,7 +63,8 @@ static bool read_image(const char *image, size_t size, tpi_suite *suite)
                      !mentions(image, size, "libtierparity.so") &&
                      !mentions(image, size, TPI_EMULATOR_VARIABLE);
     suite->has_shadow = has_shadow(image, size);
-    for (tpi_architecture target = TPI_ARCH_X86_64; target <= TPI_ARCH_AARCH64; target++) {
+    for (tpi_architecture target = TPI_ARCH_X86_64; target < sizeof targets / sizeof *targets;
+         target++) {
         suite->architecture = target;
         suite->baseline = targets[target].baseline;
         if (header->e_machine == targets[target].machine)

@@ -13,8 +13,7 @@ static void print_tier(const tpi_cpu *cpu, tp_tier tier)
     if (tpi_tiers_of(cpu) & tpi_tier_bit(tier)) {
         puts("yes");
     } else if (tpi_tiers[tier].architecture != TPI_ARCH_HOST) {
-        printf("no   needs %s\n",
-               tpi_tiers[tier].architecture == TPI_ARCH_AARCH64 ? "AArch64" : "x86-64");
+        printf("no   needs %s\n", tpi_architecture_titles[tpi_tiers[tier].architecture]);
     } else {
         tpi_name_missing(cpu, tier, missing);
         printf("no   lacks %s\n", missing);

@@ -1,14 +1,19 @@
 /* Each thread's recent palettes, and the choice of their loops. */
 #include "corpus/cache.h"
 
+#include "arch/host.h"
+
 #include <pthread.h>
 #include <stdlib.h>
 
 _Thread_local tpi_palette *tpi_palettes;
 static _Thread_local const tpi_loops *thread_loops __attribute__((tls_model("initial-exec")));
 
-static pthread_key_t cache_key;
-static bool has_key;
+/* Frees a thread's palettes when the thread ends. */
+static struct {
+    pthread_key_t key;
+    bool has_key;
+} cleanup;
 
 static void drop_cache(void *palettes)
 {
@@ -18,26 +23,24 @@ static void drop_cache(void *palettes)
 
 static void create_key(void)
 {
-    has_key = pthread_key_create(&cache_key, drop_cache) == 0;
+    cleanup.has_key = pthread_key_create(&cleanup.key, drop_cache) == 0;
 }
 
 static void create_cache(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, create_key);
-    tpi_palettes = has_key ? calloc(1U << TPI_CACHE_BITS, sizeof *tpi_palettes) : NULL;
-    if (tpi_palettes && pthread_setspecific(cache_key, tpi_palettes) != 0)
+    tpi_palettes = cleanup.has_key ? calloc(1U << TPI_CACHE_BITS, sizeof *tpi_palettes) : NULL;
+    if (tpi_palettes && pthread_setspecific(cleanup.key, tpi_palettes) != 0)
         drop_cache(tpi_palettes);
 }
 
 static const tpi_loops *loops_of(tp_tier tier)
 {
-#ifdef __x86_64__
-    if (tier >= TP_TIER_AVX512)
-        return tpi_loops_avx512;
-    if (tier >= TP_TIER_AVX2)
-        return tpi_loops_avx2;
-#endif
+#define TRY_LOOPS(name, needed) \
+    if (tier >= (needed))       \
+        return tpi_loops_##name;
+    TPI_WIDER_VECTORS(TRY_LOOPS)
     (void)tier;
     return tpi_loops_baseline;
 }

@@ -3,6 +3,8 @@
 
 #include "corpus/rank.h"
 
+#include <float.h>
+
 #define SIGN_OF(type) (UINT64_C(1) << (8 * sizeof(type) - 1))
 #define GREATEST(type, is_signed, fraction)                       \
     ((fraction) ? SIGN_OF(type) - (UINT64_C(1) << (fraction)) - 1 \
@@ -37,15 +39,17 @@ static inline bound bound_of(const long double *value)
     const unsigned char *const bytes = (const unsigned char *)value;
     uint16_t head;
     uint64_t significand;
-#ifdef __x86_64__
+#if LDBL_MANT_DIG == 64 /* x87 extended precision */
     memcpy(&significand, bytes, sizeof significand);
     memcpy(&head, bytes + 8, sizeof head);
     const bool inexact = false;
-#else
+#elif LDBL_MANT_DIG == 113 /* IEEE binary128 */
     const bool inexact = tpi_load(TP_U64, bytes, 0) << 15;
     memcpy(&significand, bytes + 6, sizeof significand);
     memcpy(&head, bytes + 14, sizeof head);
     significand = significand >> 1 | (uint64_t)((head & EXPONENT_FIELD) != 0) << 63;
+#else
+#error "long double has an unknown format"
 #endif
     const int field = head & EXPONENT_FIELD;
     return (bound){field == EXPONENT_FIELD && (significand << 1 || inexact),

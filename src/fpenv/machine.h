@@ -5,7 +5,6 @@
 #include <tierparity/fpenv.h>
 
 enum {
-    TPI_MXCSR_FLAGS = 0x3f,
     TPI_MXCSR_DAZ = 1 << 6,
     TPI_MXCSR_UNDERFLOW_MASKED = 1 << 11,
     TPI_MXCSR_ALL_MASKED = 0x3f << 7,

@@ -1,6 +1,8 @@
 /* Changes bytes that this process has mapped read-only. */
 #include "os/patch.h"
 
+#include "arch/host.h"
+
 #include <stdint.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -19,12 +21,7 @@ bool tpi_patch(void *address, const void *bytes, size_t size, int protection)
 
 bool tpi_divert(void (*function)(void), void (*replacement)(void))
 {
-    /* Each jumps to the address that follows it, and keeps every argument register. */
-#ifdef __x86_64__
-    static const uint8_t jump[] = {0xff, 0x25, 0, 0, 0, 0}; /* jmp *0(%rip) */
-#else
-    static const uint32_t jump[] = {0x58000050, 0xd61f0200}; /* ldr x16, .+8; br x16 */
-#endif
+    static const unsigned char jump[] = {TPI_JUMP_BYTES};
     unsigned char code[sizeof jump + sizeof replacement];
     memcpy(code, jump, sizeof jump);
     memcpy(code + sizeof jump, &replacement, sizeof replacement);

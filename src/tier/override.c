@@ -4,29 +4,32 @@
 #include "tier/detect.h"
 #include "tier/dispatch.h"
 
-static const tpi_observer *installed_observer;
-static tpi_tier_set process_denied;
+static struct {
+    const tpi_observer *observer;
+    tpi_tier_set denied; /* to every thread */
+} process;
+
 static _Thread_local tpi_tier_set thread_denied __attribute__((tls_model("initial-exec")));
 
 static const tpi_observer *current_observer(void)
 {
-    return __atomic_load_n(&installed_observer, __ATOMIC_ACQUIRE);
+    return __atomic_load_n(&process.observer, __ATOMIC_ACQUIRE);
 }
 
 static tpi_tier_set allowed_tiers(void)
 {
-    const tpi_tier_set denied = __atomic_load_n(&process_denied, __ATOMIC_RELAXED) | thread_denied;
+    const tpi_tier_set denied = __atomic_load_n(&process.denied, __ATOMIC_RELAXED) | thread_denied;
     return tpi_detected_tiers() & ~denied;
 }
 
 void tpi_set_observer(const tpi_observer *observer)
 {
-    __atomic_store_n(&installed_observer, observer, __ATOMIC_RELEASE);
+    __atomic_store_n(&process.observer, observer, __ATOMIC_RELEASE);
 }
 
 void tpi_cap_process(tpi_tier_set allowed)
 {
-    __atomic_store_n(&process_denied, ~allowed, __ATOMIC_RELAXED);
+    __atomic_store_n(&process.denied, ~allowed, __ATOMIC_RELAXED);
 }
 
 void tpi_reset_thread_override(void)

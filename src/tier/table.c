@@ -3,6 +3,12 @@
 
 #define BIT(n) (1U << (n))
 
+const char *const tpi_architecture_titles[] = {
+    [TPI_ARCH_ANY] = "any architecture",
+    [TPI_ARCH_X86_64] = "x86-64",
+    [TPI_ARCH_AARCH64] = "AArch64",
+};
+
 const tpi_tier_row tpi_tiers[TP_TIER_COUNT] = {
     [TP_TIER_SCALAR] = {"scalar", {0}, TPI_ARCH_ANY, TP_TIER_SCALAR, {{0}}},
     [TP_TIER_SSE2] = {"sse2",

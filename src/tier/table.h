@@ -2,6 +2,8 @@
 #ifndef TPI_TIER_TABLE_H
 #define TPI_TIER_TABLE_H
 
+#include "arch/host.h"
+
 #include <tierparity/tier.h>
 
 /* One bit for each tp_tier. */
@@ -15,11 +17,8 @@ typedef enum tpi_architecture {
     TPI_ARCH_AARCH64,
 } tpi_architecture;
 
-#ifdef __x86_64__
-#define TPI_ARCH_HOST TPI_ARCH_X86_64
-#else
-#define TPI_ARCH_HOST TPI_ARCH_AARCH64
-#endif
+/* As people write them: "x86-64". TPI_ARCH_HOST is the one that this build is for. */
+extern const char *const tpi_architecture_titles[];
 
 /* The raw words in which a CPU and its operating system describe themselves. */
 typedef enum tpi_word {

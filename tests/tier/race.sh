@@ -14,5 +14,6 @@ fi
 
 read -ra cpuid <<<"$(pkg-config --silence-errors --cflags --libs libcpuid || true)"
 "${compile[@]}" -I"$srcdir"/{include,src,tests} "$srcdir/tests/tier/race.c" \
-    "$srcdir"/src/tier/{detect,dispatch,table}.c "${cpuid[@]}" -o "$work/race"
+    "$srcdir"/src/tier/{detect,dispatch,table}.c "$srcdir/src/arch/$(uname -m)/cpu.c" \
+    "${cpuid[@]}" -o "$work/race"
 TSAN_OPTIONS=atexit_sleep_ms=0 "$work/race"

@@ -26,13 +26,15 @@ static inline tp_function_ tp_resolved_(const tp_kernel_ *kernel, tp_function_ *
     return __builtin_expect(!!function, 1) ? function : tp_resolve_(kernel, cache);
 }
 
-/* TPI_X86(a, b) is a on x86-64 and b elsewhere. */
-#ifdef __x86_64__
+/* TPI_X86(a, b) is a on x86-64 and b elsewhere. TPI_ARM is the same for AArch64. */
+#if defined __x86_64__
 #define TPI_X86(here, elsewhere) here
 #define TPI_ARM(here, elsewhere) elsewhere
-#else
+#elif defined __aarch64__
 #define TPI_X86(here, elsewhere) elsewhere
 #define TPI_ARM(here, elsewhere) here
+#else
+#error "tierparity supports only x86-64 and AArch64"
 #endif
 
 /* An entry is a tuple (architecture, tier, function). */

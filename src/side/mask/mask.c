@@ -1,8 +1,6 @@
 /* The CPUID mask from outside: how to start a process under it, and how that process knows. */
 #include "side/mask/mask.h"
 
-#ifdef __x86_64__
-
 #include "side/mask/features.h"
 #include "tier/detect.h"
 
@@ -122,22 +120,3 @@ const char *tpi_mask_verify(tp_tier tier)
             return "glibc ignored GLIBC_TUNABLES, so its own functions would not step down";
     return NULL;
 }
-
-#else
-
-static const char not_x86[] = "tp_via_cpuid needs x86-64; on AArch64, give routes of your own";
-
-const char *tpi_mask_prepare(tp_tier tier, tpi_environment *environment)
-{
-    (void)tier;
-    (void)environment;
-    return not_x86;
-}
-
-const char *tpi_mask_verify(tp_tier tier)
-{
-    (void)tier;
-    return not_x86;
-}
-
-#endif

@@ -8,7 +8,7 @@
  * process with threads, stepping goes on through libc for as long as it can be afforded. */
 #include "side/trace/follow.h"
 
-#include "side/trace/machine.h"
+#include "arch/step.h"
 #include "side/trace/threads.h"
 
 #include <string.h>
@@ -146,8 +146,8 @@ TPI_ISOLATED static tpi_visit *find_visit(uintptr_t address)
     tpi_visits *const visits = follower.options.visits;
     /* Neighbours in the code stay neighbours in the table, which touches fewer of its pages. */
     const size_t first = (page_of(address) * golden_ratio >> (64 - TPI_VISIT_BITS)) + address / 2;
-    for (size_t slot = first;; slot++) {
-        tpi_visit *const visit = &visits->table[slot % (1U << TPI_VISIT_BITS)];
+    for (size_t index = first;; index++) {
+        tpi_visit *const visit = &visits->table[index % (1U << TPI_VISIT_BITS)];
         if (visit->address == address)
             return visit;
         if (visit->address != 0)

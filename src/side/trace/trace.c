@@ -6,8 +6,8 @@
  * only if every repeat of some case passes it, which leaves out what depends on time or chance. */
 #include "side/trace/trace.h"
 
+#include "arch/opcode.h"
 #include "side/trace/follow.h"
-#include "side/trace/opcode.h"
 #include "side/trace/threads.h"
 
 #include <stdlib.h>

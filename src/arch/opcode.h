@@ -1,6 +1,6 @@
 /* Tells the instructions that belong to a tier from those that any code has. */
-#ifndef TPI_SIDE_TRACE_OPCODE_H
-#define TPI_SIDE_TRACE_OPCODE_H
+#ifndef TPI_ARCH_OPCODE_H
+#define TPI_ARCH_OPCODE_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,0 +1,11 @@
+/* The constants of x86-64 that arch/host.h describes. */
+#ifndef TPI_ARCH_X86_64_CONSTANTS_H
+#define TPI_ARCH_X86_64_CONSTANTS_H
+
+#define TPI_ARCH_HOST TPI_ARCH_X86_64
+#define TPI_WIDER_VECTORS(X) X(avx512, TP_TIER_AVX512) X(avx2, TP_TIER_AVX2)
+
+/* jmp *0(%rip) */
+#define TPI_JUMP_BYTES 0xff, 0x25, 0, 0, 0, 0
+
+#endif
