@@ -4,60 +4,55 @@
 
 #include <time.h>
 
-_Static_assert(offsetof(tpi_stopwatch, ticks) == TPI_WATCH_TICKS &&
-                   offsetof(tpi_stopwatch, depth) == TPI_WATCH_DEPTH &&
-                   offsetof(tpi_stopwatch, return_address) == TPI_WATCH_RETURN &&
-                   offsetof(tpi_stopwatch, spare) == TPI_WATCH_SPARE &&
-                   offsetof(tpi_stopwatch, pending) == TPI_WATCH_PENDING,
-               "the assembly's offsets");
-
 enum {
+    /* How many intervals with nothing in them are timed, to learn what timing itself costs. */
     EMPTY_INTERVALS = 4
 };
 
-tpi_stopwatch tpi_watch;
-static uint64_t calls;
-
-/* The stretches of the body between its declarations. */
 static struct {
-    bool running;
-    uint64_t ticks;
-    uint64_t count;
-} stretches;
+    uint64_t calls; /* timed in this run */
+    /* The stretches of the body between its declarations. */
+    struct {
+        bool running;
+        uint64_t ticks;
+        uint64_t count;
+    } stretches;
+    double nanoseconds_per_tick; /* 0 until it has been measured */
+} stopwatch;
 
 static void pause_body(void)
 {
-    if (stretches.running)
-        stretches.ticks += tpi_read_ticks();
-    stretches.running = false;
+    if (stopwatch.stretches.running)
+        stopwatch.stretches.ticks += tpi_read_ticks();
+    stopwatch.stretches.running = false;
 }
 
 static void resume_body(const void *caller)
 {
     (void)caller;
-    if (stretches.running)
+    if (stopwatch.stretches.running)
         return;
-    stretches.running = true;
-    stretches.count++;
-    stretches.ticks -= tpi_read_ticks();
+    stopwatch.stretches.running = true;
+    stopwatch.stretches.count++;
+    stopwatch.stretches.ticks -= tpi_read_ticks();
 }
 
 const tpi_body_listener *tpi_start_stopwatch(void)
 {
     static const tpi_body_listener listener = {pause_body, resume_body};
-    tpi_watch.ticks = tpi_watch.depth = calls = 0;
-    tpi_watch.return_address = NULL;
-    stretches.running = false;
-    stretches.ticks = stretches.count = 0;
+    tpi_timed_calls.ticks = tpi_timed_calls.depth = stopwatch.calls = 0;
+    tpi_timed_calls.return_address = NULL;
+    stopwatch.stretches.running = false;
+    stopwatch.stretches.ticks = stopwatch.stretches.count = 0;
     return &listener;
 }
 
 tp_function_ tpi_time_call(tp_function_ function)
 {
-    if (tpi_watch.return_address || tpi_watch.depth == TPI_PENDING_CALLS)
+    if (tpi_timed_calls.return_address || tpi_timed_calls.depth == TPI_PENDING_CALLS)
         return function;
-    tpi_watch.pending[tpi_watch.depth++] = function;
-    calls++;
+    tpi_timed_calls.pending[tpi_timed_calls.depth++] = function;
+    stopwatch.calls++;
     return tpi_timed_call;
 }
 
@@ -90,17 +85,16 @@ static double read_both(uint64_t *ticks)
 static double nanoseconds_per_tick(void)
 {
     const double enough = 1e6;
-    static double rate;
-    if (rate > 0)
-        return rate;
+    if (stopwatch.nanoseconds_per_tick > 0)
+        return stopwatch.nanoseconds_per_tick;
     uint64_t first = 0;
     uint64_t last = 0;
     const double start = read_both(&first);
     double end = start;
     while (end - start < enough)
         end = read_both(&last);
-    rate = (end - start) / (double)(last - first);
-    return rate;
+    stopwatch.nanoseconds_per_tick = (end - start) / (double)(last - first);
+    return stopwatch.nanoseconds_per_tick;
 }
 
 static void do_nothing(void)
@@ -109,10 +103,10 @@ static void do_nothing(void)
 
 double tpi_stop_stopwatch(void)
 {
-    const bool by_calls = calls > 0;
-    const uint64_t *const total = by_calls ? &tpi_watch.ticks : &stretches.ticks;
+    const bool by_calls = stopwatch.calls > 0;
+    const uint64_t *const total = by_calls ? &tpi_timed_calls.ticks : &stopwatch.stretches.ticks;
     const double ticks = (double)*total;
-    const double intervals = (double)(by_calls ? calls : stretches.count);
+    const double intervals = (double)(by_calls ? stopwatch.calls : stopwatch.stretches.count);
 
     /* The cost of a reading follows the clock speed, so it is measured beside each run. */
     const tpi_body_listener *const volatile listener = tpi_start_stopwatch();

@@ -12,9 +12,9 @@
 /* A call's place in the source, and what the harness has learnt of its signature. */
 typedef struct tp_call_site_ {
     const char *name;
-    unsigned line;
     unsigned arguments;
     bool by_pointer;
+    bool is_ms_abi;
     const void *signature;
 } tp_call_site_;
 
@@ -23,8 +23,11 @@ TP_API uint32_t tp_override_enter_(tp_tier tier);
 TP_API void tp_override_leave_(const uint32_t *saved);
 TP_API tp_function_ tp_overridden_entry_(const tp_kernel_ *kernel);
 
-/* A function to call with TPI_MAGIC arguments so that the signature is learnt, or null. */
+/* Null, or a function to call twice as probe.h describes, so that the signature is learnt. */
 TP_API tp_function_ tp_probe_(tp_call_site_ *site);
+
+/* Puts a mark in every argument register. One that still has it in the next call is unused. */
+TP_API void tp_mark_registers_(void);
 
 /* What to call in place of `function`: itself, or a trampoline that checks it. */
 TP_API tp_function_ tp_checked_(tp_call_site_ *site, tp_function_ function);
@@ -46,41 +49,60 @@ template <class Type> constexpr bool tp_is_checkable_()
         return std::is_void_v<Type>;
 }
 
-template <class Type> Type tp_magic_(uint64_t magic)
+template <class Type, int64_t magic> __attribute__((always_inline)) inline Type tp_magic_()
 {
-    if constexpr (std::is_pointer_v<Type>)
+    if constexpr (std::is_pointer_v<Type>) {
         return reinterpret_cast<Type>(magic);
-    else
-        return static_cast<Type>(magic);
+    } else {
+        constexpr Type converted = static_cast<Type>(magic);
+        return converted;
+    }
 }
 
-template <class Result, class... Parameters, size_t... Indices>
-void tp_call_probe_(Result (*probe)(Parameters...), std::index_sequence<Indices...>)
+template <class Pointer, class... Parameters, size_t... Indices>
+void tp_call_probe_(Pointer probe, std::index_sequence<Indices...>)
 {
-    probe(tp_magic_<Parameters>(TPI_MAGIC(0, Indices + 1))...);
+    tp_mark_registers_();
+    probe(tp_magic_<Parameters, TPI_MAGIC(Indices + 1)>()...);
+    probe(tp_magic_<Parameters, -TPI_MAGIC(Indices + 1)>()...);
 }
 
 /* The result takes the function's own parameters, so arguments convert as in a plain call. */
-template <class Result, class... Parameters>
-auto tp_caller_(const char *name, bool by_pointer, Result (*function)(Parameters...))
+template <bool is_ms_abi, class Result, class... Parameters, class Pointer>
+auto tp_typed_caller_(const char *name, bool by_pointer, Pointer function)
 {
-    using Pointer = Result (*)(Parameters...);
     return [=](Parameters... arguments) -> Result {
         static thread_local tp_call_site_ site;
-        site = {name, 0, sizeof...(Parameters), by_pointer, site.signature};
+        site = {name, sizeof...(Parameters), by_pointer, is_ms_abi, site.signature};
         if constexpr ((tp_is_checkable_<Result>() && ... && tp_is_checkable_<Parameters>())) {
             if (const tp_function_ probe = tp_probe_(&site))
-                tp_call_probe_(reinterpret_cast<Pointer>(probe),
-                               std::index_sequence_for<Parameters...>());
+                tp_call_probe_<Pointer, Parameters...>(reinterpret_cast<Pointer>(probe),
+                                                       std::index_sequence_for<Parameters...>());
         }
         const tp_function_ target = tp_checked_(&site, reinterpret_cast<tp_function_>(function));
         return reinterpret_cast<Pointer>(target)(std::forward<Parameters>(arguments)...);
     };
 }
 
+template <class Result, class... Parameters, bool never_throws>
+auto tp_caller_(const char *name, bool by_pointer,
+                Result (*function)(Parameters...) noexcept(never_throws))
+{
+    return tp_typed_caller_<false, Result, Parameters...>(name, by_pointer, function);
+}
+
+#ifdef __x86_64__
+template <class Result, class... Parameters, bool never_throws>
+auto tp_caller_(const char *name, bool by_pointer,
+                Result(__attribute__((ms_abi)) * function)(Parameters...) noexcept(never_throws))
+{
+    return tp_typed_caller_<true, Result, Parameters...>(name, by_pointer, function);
+}
+#endif
+
 template <class Function> Function tp_caller_(const char *name, bool by_pointer, Function variadic)
 {
-    tp_call_site_ site = {name, 0, 0, by_pointer, nullptr};
+    tp_call_site_ site = {name, 0, by_pointer, false, nullptr};
     return reinterpret_cast<Function>(tp_checked_(&site, reinterpret_cast<tp_function_>(variadic)));
 }
 
@@ -92,14 +114,21 @@ template <class Function> Function tp_caller_(const char *name, bool by_pointer,
 #define TPI_CHECKED_CALL(...) TPI_CHECKED_CALL_(TPI_UNIQUE, TPI_UNIQUE, TPI_UNIQUE, __VA_ARGS__)
 #define TPI_CHECKED_CALL_(site, target, probe, function, text, by_pointer, arguments, ...)         \
     __extension__({                                                                                \
-        static tp_call_site_ site = {text, __LINE__, TPI_COUNT_REST(__VA_ARGS__), by_pointer, 0};  \
+        static tp_call_site_ site = {text, TPI_COUNT_REST(__VA_ARGS__), by_pointer, false, 0};     \
         const __auto_type target = (function);                                                     \
         TPI_QUIET_BEGIN                                                                            \
         if (TPI_IS_CHECKABLE(TPI_UNLESS_VOID(target arguments))                                    \
                 TPI_EACH_OF_REST(TPI_AND_CHECKABLE, ~, __VA_ARGS__)) {                             \
             const tp_function_ probe = tp_probe_(&site);                                           \
-            if (probe)                                                                             \
-                TPI_CALL_PROBE((TPI_VALUE_TYPE(target))probe, __VA_ARGS__);                        \
+            if (probe) {                                                                           \
+                TPI_EACH_OF_REST(TPI_DESCRIBE_ARGUMENT, probe, __VA_ARGS__)                        \
+                site.is_ms_abi = TPI_IS_MS_ABI(target);                                            \
+                tp_mark_registers_();                                                              \
+                TPI_CALL_PROBE((TPI_VALUE_TYPE(target))probe, TPI_PLAIN_ARGUMENT, probe,           \
+                               __VA_ARGS__);                                                       \
+                TPI_CALL_PROBE((TPI_VALUE_TYPE(target))probe, TPI_NEGATED_ARGUMENT, probe,         \
+                               __VA_ARGS__);                                                       \
+            }                                                                                      \
         }                                                                                          \
         TPI_QUIET_END((TPI_VALUE_TYPE(target))tp_checked_(&site, (tp_function_)target)) arguments; \
     })

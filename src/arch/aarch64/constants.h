@@ -8,4 +8,7 @@
 /* ldr x16, .+8; br x16 */
 #define TPI_JUMP_BYTES 0x50, 0x00, 0x00, 0x58, 0x00, 0x02, 0x1f, 0xd6
 
+/* The bit of tpi_call_features. */
+#define TPI_HAS_SVE 1
+
 #endif

@@ -8,4 +8,8 @@
 /* jmp *0(%rip) */
 #define TPI_JUMP_BYTES 0xff, 0x25, 0, 0, 0, 0
 
+/* The bits of tpi_call_features. */
+#define TPI_HAS_AVX 1
+#define TPI_HAS_AVX512 2
+
 #endif

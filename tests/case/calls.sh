@@ -1,0 +1,60 @@
+#!/usr/bin/env bash
+# The checked call learns a signature from the code that the compiler makes of the call site. So it
+# must pass and catch the same kernels in C and C++, under each compiler, optimised or not.
+# shellcheck source=tests/cli/expect.sh
+. "${srcdir:?}/tests/cli/expect.sh"
+export TIERPARITY_EFFORT=quick
+[[ $(uname -m) == x86_64 ]] || skip "the host is not x86-64"
+
+# A library that was built with a sanitizer needs its compiler and flags for the link.
+read -ra link <<<"${CXX:?} $(sed -n 's/^CXXFLAGS = //p' "$builddir/Makefile")"
+read -ra criterion <<<"$(pkg-config --libs criterion)"
+flags=(-Wall -Wextra -Wshadow -Werror -ffp-contract=off -fPIC -DTP_TEST_HOOKS -I"$srcdir/include")
+
+# build FILE COMPILER [FLAG...]
+build() {
+    run 0 "${@:2}" "${flags[@]}" -c "$srcdir/tests/case/$1" -o "$scratch/suite.o"
+    run 0 "$builddir/libtool" --tag=CXX --mode=link "${link[@]}" -no-install "$scratch/suite.o" \
+        "$builddir/libtierparity.la" "${criterion[@]}" -o "$scratch/suite"
+}
+
+catches_windows_faults() {
+    local name
+    lacks 'FAIL.* correct::'
+    for name in rbx rbp rdi rsi r{12..15} xmm{6..15}; do
+        says "::clobbers_$name/sse2: .* clobbered the callee-saved register $name\$"
+    done
+    says '::saves_half/sse2: .* register xmm9$'
+    says '::no_arguments_clobbers/sse2: .* register rsi$'
+    for name in writes_callers_stack moves_stack_pointer writes_above_shadow_space; do
+        says "::$name/sse2: .* corrupted the stack"
+    done
+    says '::sets_direction/sse2: .* direction flag'
+    says '::sets_rounding/sse2: .* MXCSR went from'
+    for name in above_{register,byte,float,stack_integer,stack_float} \
+        in_{shadow_space,integer_beside_float,vector_beside_integer,xmm5,r10}; do
+        says "junk::$name/sse2: .* differs from scalar"
+    done
+}
+
+catches_faults_beside_pairs() {
+    local name
+    says 'pairs::clobbers/sse2: .* register rbx$'
+    for name in above_integer next_integer next_vector; do
+        says "pairs::reads_$name/sse2: .* differs from scalar"
+    done
+}
+
+for compiler in gcc clang g++ clang++; do
+    command -v $compiler >/dev/null || continue
+    language=(-x c -std=gnu11)
+    [[ $compiler != *++ ]] || language=(-x c++ -std=gnu++17)
+    for level in -O0 -O2; do
+        build abi_x86_64.c $compiler "${language[@]}" $level
+        run 1 "$scratch/suite"
+        catches_windows_faults
+        [[ $compiler == *++ ]] || catches_faults_beside_pairs
+        build conversions.c $compiler "${language[@]}" $level
+        run 0 "$scratch/suite"
+    done
+done
