@@ -94,16 +94,17 @@ static content find_integer(place seen, unsigned n)
     return (content){0};
 }
 
-static content find_real(place seen, unsigned n, double scale)
+static content find_real(place seen, unsigned n, double plain_scale, double scale)
 {
     const uint32_t sign = UINT32_C(1) << 31;
+    const real_bits plain = bits_of((uint64_t)TPI_MAGIC(n), plain_scale);
     const real_bits real = bits_of((uint64_t)TPI_MAGIC(n), scale);
     const real_bits imaginary = bits_of((uint64_t)TPI_IMAGINARY_MAGIC(n), scale);
     const uint32_t low = (uint32_t)seen.negated;
     const uint32_t high = (uint32_t)(seen.negated >> 32);
-    if ((uint32_t)seen.plain == real.as_float && low == (real.as_float ^ sign))
+    if ((uint32_t)seen.plain == plain.as_float && low == (real.as_float ^ sign))
         return (content){high == imaginary.as_float ? BOTH_PARTS : NARROW, true, n};
-    if (seen.plain >> 32 == real.as_double && high == (real.as_double ^ sign))
+    if (seen.plain >> 32 == plain.as_double && high == (real.as_double ^ sign))
         return (content){WHOLE, true, n};
     if ((uint32_t)seen.plain == 0 && (low == imaginary.as_float || high == imaginary.as_double))
         return (content){SECOND_PART, true, n};
@@ -114,9 +115,9 @@ static content identify(place seen, unsigned argument_count)
 {
     content found = {0};
     for (unsigned n = 1; n <= argument_count && found.width == UNKNOWN; n++) {
-        found = find_real(seen, n, 1);
+        found = find_real(seen, n, TPI_PLAIN_SCALE, 1);
         if (found.width == UNKNOWN)
-            found = find_real(seen, n, integer_scale);
+            found = find_real(seen, n, integer_scale, integer_scale);
         if (found.width == UNKNOWN)
             found = find_integer(seen, n);
     }
@@ -156,22 +157,38 @@ static unsigned count_second_parts(const content *places, unsigned count)
     return total;
 }
 
-/* One bit for each argument whose constant is on the stack as an x87 significand. A compiler that
- * converts it at run time leaves the unconverted one about too, where it passes for an argument. */
-static uint32_t long_double_arguments(const tpi_probes *probes)
+/* Whether a place holds real argument n as an integer, or any argument n as an x87 significand. */
+static bool is_converted(place seen, unsigned n)
 {
+    const uint64_t magic = (uint64_t)TPI_MAGIC(n);
+    const uint8_t truncated = (uint8_t)(TPI_PLAIN_SCALE * TPI_REAL(magic));
+    return ((uint8_t)seen.plain == truncated && (uint8_t)seen.negated == 0) ||
+           (seen.plain >> 32 == magic >> 31 && seen.negated == seen.plain);
+}
+
+/* One bit for each such argument. Under strict floating point, a compiler converts it at run time
+ * and leaves copies of the unconverted constant, which would pass for the argument. */
+static uint32_t converted_arguments(const tpi_probes *probes)
+{
+    const tpi_arguments *const plain = &probes->plain;
+    const tpi_arguments *const negated = &probes->negated;
     uint32_t set = 0;
-    for (unsigned n = 1; n <= probes->argument_count; n++)
+    for (unsigned n = 1; n <= probes->argument_count; n++) {
+        bool found = false;
+        for (unsigned i = 0; i < probes->convention->integer_count; i++) {
+            const unsigned k = probes->convention->integer_order[i];
+            found |= is_converted((place){plain->integer[k], negated->integer[k]}, n);
+        }
         for (unsigned i = 0; i < TPI_STACK_ARGUMENTS; i++)
-            if (probes->plain.stack[i] >> 32 == (uint64_t)TPI_MAGIC(n) >> 31 &&
-                probes->negated.stack[i] == probes->plain.stack[i])
-                set |= UINT32_C(1) << n;
+            found |= is_converted((place){plain->stack[i], negated->stack[i]}, n);
+        set |= (uint32_t)found << n;
+    }
     return set;
 }
 
 static void identify_arguments(findings *found, const tpi_probes *probes)
 {
-    const uint32_t candidates = ~long_double_arguments(probes);
+    const uint32_t candidates = ~converted_arguments(probes);
     found->integers = candidates & (arguments_in(found->integer, TPI_INTEGER_ARGUMENTS, false) |
                                     arguments_in(found->stack, TPI_STACK_ARGUMENTS, false));
     found->reals = candidates & (arguments_in(found->vector, TPI_VECTOR_ARGUMENTS, true) |
@@ -185,23 +202,11 @@ static unsigned excess(unsigned count, unsigned limit)
     return count > limit ? count - limit : 0;
 }
 
-/* Under strict floating point, a compiler converts a real to an integer parameter at run time. The
- * constant that this leaves in a vector register passes for the argument, which is in fact a 0. */
-static unsigned count_truncated_reals(const findings *found, const tpi_probes *probes)
-{
-    unsigned zeros = 0;
-    for (unsigned i = 0; i < probes->convention->integer_count; i++) {
-        const unsigned k = probes->convention->integer_order[i];
-        zeros += probes->plain.integer[k] == 0 && probes->negated.integer[k] == 0;
-    }
-    return found->reals ? excess(zeros, found->unknown_count) : 0;
-}
-
 /* For a convention that hands out integer and vector registers separately, and then the stack. */
 static void limit_by_kind(findings *found, const tpi_probes *probes)
 {
     const unsigned registers = probes->convention->integer_count;
-    const unsigned unknown = found->unknown_count + count_truncated_reals(found, probes);
+    const unsigned unknown = found->unknown_count;
 
     /* An __int128 may also skip a register, so as to start in an even one. */
     const unsigned integer_words = (unsigned)__builtin_popcount(found->integers) +

@@ -58,7 +58,8 @@ static bool read_image(const char *image, size_t size, tpi_suite *suite)
                      suite->path);
         return false;
     }
-    /* A program that links the static library holds the variable's name itself. */
+    /* Criterion's workers leave the emulator unless tierparity is linked in. A program that links
+     * the static library is known by the emulator variable's name, which the library holds. */
     suite->escapes = mentions(image, size, "libcriterion.so") &&
                      !mentions(image, size, "libtierparity.so") &&
                      !mentions(image, size, TPI_EMULATOR_VARIABLE);

@@ -53,7 +53,7 @@ void tpi_generate_with(tp_tier tier)
 }
 
 const tpi_palette *tpi_make_palette(const tpi_domain *domain, bool avoid_subnormals, uint32_t parts,
-                                    tpi_palette *spare)
+                                    tpi_palette *fallback)
 {
     if (!thread_loops)
         thread_loops = loops_of(tp_cpu_tier());
@@ -61,8 +61,8 @@ const tpi_palette *tpi_make_palette(const tpi_domain *domain, bool avoid_subnorm
         create_cache();
     const uint32_t kind = tpi_palette_kind(domain, avoid_subnormals);
     tpi_palette *const palette =
-        tpi_palettes ? &tpi_palettes[tpi_palette_slot(domain, kind)] : spare;
-    if (palette == spare || !palette->parts || !tpi_palette_is_of(palette, domain, kind)) {
+        tpi_palettes ? &tpi_palettes[tpi_palette_slot(domain, kind)] : fallback;
+    if (palette == fallback || !palette->parts || !tpi_palette_is_of(palette, domain, kind)) {
         /* A timeout may jump out of here, and must not leave a palette that looks whole. */
         palette->parts = 0;
         __atomic_signal_fence(__ATOMIC_SEQ_CST);

@@ -1,4 +1,4 @@
-/* The harness's end of the override: the process-wide cap, and who consulted it. */
+/* How the harness limits the tiers that a whole process may use, and watches code choose a tier. */
 #ifndef TPI_TIER_OVERRIDE_H
 #define TPI_TIER_OVERRIDE_H
 
@@ -17,7 +17,7 @@ typedef struct tpi_observer {
     tp_function_ (*checked)(tp_call_site_ *site, tp_function_ function);
 } tpi_observer;
 
-/* Null removes it. */
+/* Installs the one observer of this process. Null removes it. */
 void tpi_set_observer(const tpi_observer *observer);
 
 /* Limits every thread to a set of tiers. TPI_ALL_TIERS lifts the limit. */

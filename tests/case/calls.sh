@@ -58,3 +58,9 @@ for compiler in gcc clang g++ clang++; do
         run 0 "$scratch/suite"
     done
 done
+
+# Here the probe's constants are converted at run time, which leaves copies of them about.
+if command -v clang >/dev/null; then
+    build conversions.c clang -O0 -ffp-model=strict
+    run 0 "$scratch/suite"
+fi

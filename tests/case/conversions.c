@@ -97,3 +97,15 @@ EVERYWHERE(complex_long_double, COMPLEX);
 EVERYWHERE(complex_int, COMPLEX);
 EVERYWHERE(complex_long, COMPLEX);
 EVERYWHERE(long_double, REAL);
+
+static double truncated(unsigned x, long y, long z)
+{
+    return x + 3 * (double)y + 5 * (double)z;
+}
+
+ParityTest(converts_to, integer_from_real, .tiers = "scalar")
+{
+    TP_VALUE(int, i, .min = -1000, .max = 1000);
+    TP_VALUE(float, r, .min = 0, .max = 1000);
+    SAME(truncated, r, i, i);
+}

@@ -30,11 +30,11 @@
 #define TPI_MAGIC(n) (0x40a5b0005a3c2101 + (int64_t)(n)*0x100000000000002)
 #define TPI_IMAGINARY_MAGIC(n) TPI_MAGIC((n) + 32)
 
-/* What stands for a constant where the argument is a real. It may go to an integer parameter, whose
- * range it must not leave, so it is below 1. It is exact in a float, so converting it takes no
- * code.
- */
+/* The constant for an argument that is a real. It is exact in a float, so that the compiler can
+ * fold conversions. It may go to an integer parameter, whose range it must not leave: so it is
+ * below 1, and only the plain probe scales it up, to between 64 and 128. */
 #define TPI_REAL(magic) ((double)((magic) >> 44) / 0x100000)
+#define TPI_PLAIN_SCALE 256
 
 #define TPI_IF __builtin_choose_expr
 
@@ -74,7 +74,7 @@
                                                      (id##_type##n){0}, (void *)0)))(address), \
                                   (id##_type##n){0}))))
 #define TPI_PLAIN_ARGUMENT(id, n, x) \
-    TPI_PROBE_ARGUMENT(id, n, TPI_MAGIC(n), TPI_REAL(TPI_MAGIC(n)), TPI_MAGIC(n))
+    TPI_PROBE_ARGUMENT(id, n, TPI_MAGIC(n), TPI_PLAIN_SCALE *TPI_REAL(TPI_MAGIC(n)), TPI_MAGIC(n))
 #define TPI_NEGATED_ARGUMENT(id, n, x)                                                   \
     TPI_PROBE_ARGUMENT(id, n, TPI_IMAGINARY_MAGIC(n) * 1i - TPI_MAGIC(n),                \
                        TPI_REAL(TPI_IMAGINARY_MAGIC(n)) * 1.0i - TPI_REAL(TPI_MAGIC(n)), \

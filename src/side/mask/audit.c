@@ -18,7 +18,8 @@
 
 #define EXPORTED __attribute__((visibility("default")))
 
-/* The loader takes no status from these hooks, and half a mask would let a test pass unearned. */
+/* Ends the process, because these hooks cannot return an error to the loader. If it ran on with
+ * only some code masked, a test could pass without running the tier that it names. */
 static _Noreturn void give_up(const char *action, const char *object)
 {
     dprintf(STDERR_FILENO, "tierparity: the CPUID mask cannot %s %s: %s\n", action,
@@ -36,7 +37,8 @@ static void release(const tpi_code *code)
         madvise(first_page, (size_t)(code->end - first_page), MADV_DONTNEED);
 }
 
-/* Later sites are patched first, because finding one decodes the code before it. */
+/* Patches from the last site to the first. Finding a site decodes the code before it, which must
+ * not have been patched yet. */
 static bool patch_from(const tpi_code *code, uint8_t *from, int protection)
 {
     static const uint8_t trap = TPI_TRAP_BYTE;

@@ -125,7 +125,8 @@ static bool starts_instruction(const uint8_t *from, const uint8_t *candidate, co
     return from == candidate;
 }
 
-/* Whether a routine that detects the CPU could hold it. About half of random data fails this. */
+/* Whether a routine that detects the CPU could hold this instruction. About half of what random
+ * data decodes to fails the test, which helps to tell a table from code. */
 static bool is_ordinary(const instruction *it)
 {
     if (it->head.attributes & (ZYDIS_ATTRIB_IS_PRIVILEGED | ZYDIS_ATTRIB_HAS_LOCK) ||
