@@ -51,6 +51,8 @@ CLEANFILES = $(BENCHMARKS)
 uninstall-hook:
 	-rmdir '$(DESTDIR)$(internalincludedir)' '$(DESTDIR)$(pkgincludedir)' '$(DESTDIR)$(pkglibdir)'
 
+include src/base/local.am
+include src/os/local.am
 include src/tier/local.am
 include src/fpenv/local.am
 include src/arch/local.am
@@ -58,13 +60,15 @@ include src/compare/local.am
 include src/corpus/local.am
 include src/case/local.am
 include src/side/local.am
-include src/side/routes.am
-include src/search/local.am
+include src/judge/local.am
+include src/result/local.am
+include src/source/local.am
+include src/explain/local.am
+include src/engine/local.am
 include src/report/local.am
 include src/kernels/local.am
 include src/cli/local.am
 include plugin/local.am
-include src/side/record/local.am
 include tests/local.am
 include tests/fuzz/local.am
 include tests/record/local.am

@@ -1,4 +1,4 @@
-AC_INIT([tierparity], [0.1.0])
+AC_INIT([tierparity], [0.2.0])
 AC_CONFIG_SRCDIR([src/tier/table.c])
 AC_CONFIG_AUX_DIR([m4/aux])
 AC_CONFIG_MACRO_DIRS([m4])

@@ -1,15 +1,13 @@
-/* Criterion's assertions in a body. */
+/* Criterion's assertions in a side. */
 #ifndef TPI_PLUGIN_ASSERTION_H
 #define TPI_PLUGIN_ASSERTION_H
 
-#include "case/observation.h"
+/* Our header renames Criterion's functions, but a helper in another file may call them as they are.
+ * This makes them jump to ours, in a process whose forks are sides. Returns null, or what is wrong.
+ */
+const char *tpi_divert_assertions(void);
 
-struct cri_assert_node;
-
-/* Whether a failed assertion has gone straight to Criterion, as those of a plain body do. */
-bool tpi_assertion_was_sent(void);
-
-/* Words a failed assertion of Criterion's new API. */
-void tpi_describe_assertion(const struct cri_assert_node *tree, char text[TPI_TEXT_SIZE]);
+/* For cr_log, before a side's fixtures. */
+void tpi_open_log(void);
 
 #endif

@@ -1,8 +1,8 @@
 /* Criterion's JSON, with its text escaped. */
+#include "base/escape.h"
+#include "base/json_tree.h"
 #include "output.h"
 #include "output_test.h"
-#include "report/escape.h"
-#include "report/json_tree.h"
 
 #include <stdlib.h>
 

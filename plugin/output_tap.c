@@ -1,7 +1,7 @@
 /* Criterion's TAP, in which no text can start a line or a directive. */
+#include "base/escape.h"
 #include "output.h"
 #include "output_test.h"
-#include "report/escape.h"
 
 #include <criterion/options.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Criterion's JUnit XML, with its text escaped and with the reasons for skips. */
+#include "base/escape.h"
 #include "output.h"
 #include "output_test.h"
-#include "report/escape.h"
 
 #include <stdlib.h>
 

@@ -1,14 +1,16 @@
 /* Registers each parity test with Criterion, and hooks the plugin into the run. */
 #include "registry.h"
 
-#include "emulator.h"
+#include "engine/tiers.h"
+#include "os/process.h"
 #include "runner.h"
-#include "worker.h"
 
+#include <criterion/criterion.h>
 #include <criterion/hooks.h>
 #include <criterion/internal/test.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 tpi_entry **tpi_entries;
 size_t tpi_entry_count;
@@ -16,6 +18,7 @@ size_t tpi_entry_count;
 /* Criterion's ReportHook is lost to --gc-sections and LTO in a library. These stay, and they are in
  * the one object file that every suite links. */
 static f_report_hook before_all __attribute__((section("cr_pra"), used, retain)) = tpi_before_all;
+static f_report_hook after_suite __attribute__((section("cr_pos"), used, retain)) = tpi_after_suite;
 static f_report_hook after_all __attribute__((section("cr_poa"), used, retain)) = tpi_after_all;
 
 /* A constructor has no caller to return a status to, and a test must not vanish. */
@@ -28,20 +31,31 @@ static void *need(void *memory)
     return memory;
 }
 
-static struct criterion_test *make_instance(tpi_entry *entry, tp_tier tier, const char *suffix)
+/* The plugin takes parity tests out of Criterion's list before it starts any. */
+static void refuse_to_run(void)
 {
+    fputs("tierparity: Criterion has started a parity test itself, so this version of it is not "
+          "supported.\n",
+          stderr);
+    _exit(EXIT_FAILURE);
+}
+
+struct criterion_test *tpi_make_instance(size_t entry_number, tp_tier tier, const char *suffix)
+{
+    tpi_entry *const entry = tpi_entries[entry_number];
     const tp_test_ *const test = entry->test;
     const ParityTest_options *const options = &test->options;
     const size_t size = strlen(test->suite) + strlen(test->name) + strlen(suffix) + sizeof "//";
     tpi_instance *const instance = need(malloc(sizeof *instance + size));
     snprintf(instance->identifier, size, "%s/%s/%s", test->suite, test->name, suffix);
     instance->entry = entry;
+    instance->entry_number = entry_number;
     instance->tier = tier;
     instance->data = (struct criterion_test_extra_data){
         .compiler_ = CR_COMPILER_,
         .lang_ = CR_LANG_C,
-        .kind_ = test->parameters ? CR_TEST_PARAMETERIZED : CR_TEST_NORMAL,
-        .param_ = test->numbered_parameters,
+        .kind_ = CR_TEST_NORMAL,
+
         .identifier_ = instance->identifier,
         .file_ = test->file,
         .line_ = test->line,
@@ -51,57 +65,42 @@ static struct criterion_test *make_instance(tpi_entry *entry, tp_tier tier, cons
         .exit_code = options->exit_code,
         .disabled = options->disabled,
         .description = options->description,
-        .timeout = options->timeout * tpi_slowdown(),
+        .timeout = options->timeout,
         .data = options->data,
     };
     const char *const name = instance->identifier + strlen(test->suite) + 1;
-    instance->test = (struct criterion_test){name, test->suite, tpi_run_worker, &instance->data};
-    entry->instances[tier] = instance;
-    return &instance->test;
+    instance->test = (struct criterion_test){name, test->suite, refuse_to_run, &instance->data};
+    return entry->instances[tier] = &instance->test;
 }
 
 void tp_register_test_(const tp_test_ *test, struct criterion_test **slots)
 {
     static size_t capacity;
-    static bool is_worker;
+    static bool is_child;
     if (tpi_entry_count == capacity) {
         capacity = 2 * capacity + 1;
         tpi_entries = need(reallocarray(tpi_entries, capacity, sizeof(tpi_entry *)));
-        is_worker = getenv("BXFI_MAP");
+        is_child = getenv("BXFI_MAP") || tpi_is_child();
     }
     tpi_entry *const entry = need(calloc(1, sizeof *entry));
     entry->test = test;
     tpi_entries[tpi_entry_count++] = entry;
-    /* Every worker runs every constructor, and needs only its own test. */
-    if (is_worker)
+    /* Every new start of the program runs every constructor, and needs only its own test. */
+    if (is_child)
         return;
     if (tpi_entry_count == 1)
         tpi_before_arguments();
 
-    char error[TPI_TEXT_SIZE];
-    if (!tpi_tiers_of_test(test, &entry->tiers, error)) {
-        entry->tiers = (tpi_test_tiers){0};
-        slots[TP_TIER_SCALAR] = make_instance(entry, TP_TIER_SCALAR, TPI_INVALID_NAME);
+    tpi_test_tiers tiers;
+    if (!tpi_tiers_of_test(test, &tiers, (char[TPI_TEXT_SIZE]){""})) {
+        slots[TP_TIER_SCALAR] = tpi_make_instance(tpi_entry_count - 1, TP_TIER_SCALAR, "invalid");
+        return;
     }
-    for (tp_tier tier = 0; tier < TP_TIER_COUNT; tier++)
-        if (entry->tiers.named & tpi_tier_bit(tier))
-            slots[tier] = make_instance(entry, tier, tp_tier_name(tier));
+    TPI_EACH_TIER(tier, tiers.named)
+        slots[tier] = tpi_make_instance(tpi_entry_count - 1, tier, tp_tier_name(tier));
 }
 
 tpi_instance *tpi_instance_of(const struct criterion_test *test)
 {
-    return test->test == tpi_run_worker ? (tpi_instance *)test->data : NULL;
-}
-
-size_t tpi_find_entry(const char *suite, const char *name)
-{
-    const size_t length = strcspn(name, "/");
-    size_t index = 0;
-    for (; index < tpi_entry_count; index++) {
-        const tp_test_ *const test = tpi_entries[index]->test;
-        if (strncmp(test->name, name, length) == 0 && test->name[length] == '\0' &&
-            strcmp(test->suite, suite) == 0)
-            break;
-    }
-    return index;
+    return test->test == refuse_to_run ? (tpi_instance *)test->data : NULL;
 }

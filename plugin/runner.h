@@ -1,18 +1,18 @@
-/* The plugin's part in Criterion's runner: it opens the run, and reports it. */
+/* The plugin's part in Criterion's runner: it starts the driver, and reports the run. */
 #ifndef TPI_PLUGIN_RUNNER_H
 #define TPI_PLUGIN_RUNNER_H
 
-#include "report/matrix.h"
+#include "result/report.h"
 
-/* Criterion leaks the argument of --output, which would fail a sanitized suite. So LeakSanitizer
- * overlooks what the runner allocates from this call until PRE_ALL. Workers are checked whole. */
+/* Before Criterion reads its arguments, of which it leaks a copy. */
 void tpi_before_arguments(void);
 
-/* Criterion's PRE_ALL and POST_ALL hooks. */
+/* Criterion's PRE_ALL, POST_SUITE and POST_ALL hooks. */
 void tpi_before_all(void *test_set);
+void tpi_after_suite(void *suite_stats);
 void tpi_after_all(void *global_stats);
 
-/* The verdicts, from POST_ALL until the run has been logged. */
+/* For an output provider. */
 const tpi_report *tpi_finished_report(void);
 
 #endif

@@ -29,20 +29,12 @@
 #define ParameterizedParityTest(parameter, suite, ...) \
     TPI_PARAMETERIZED_TEST(parameter, suite, TPI_FIRST(__VA_ARGS__), __VA_ARGS__)
 #define TPI_PARAMETERIZED_TEST(...) TPI_PARAMETERIZED_TEST_(__VA_ARGS__)
-#define TPI_PARAMETERIZED_TEST_(parameter, suite, name, ...)                                      \
-    static void tp_case_##suite##_##name(parameter);                                              \
-    static tp_test_ tp_test_##suite##_##name;                                                     \
-    static struct criterion_test_params tp_parameters_##suite##_##name(void)                      \
-    {                                                                                             \
-        struct criterion_test_params tp_list_ = suite##_##name##_param();                         \
-        tp_number_parameters_(&tp_test_##suite##_##name, &tp_list_);                              \
-        return tp_list_;                                                                          \
-    }                                                                                             \
-    TPI_REGISTER(suite##_##name, suite, name,                                                     \
-                 TPI_CALL_WITH(tp_case_##suite##_##name, tp_parameter_),                          \
-                 (tp_test_##suite##_##name.parameters = suite##_##name##_param,                   \
-                  tp_test_##suite##_##name.numbered_parameters = tp_parameters_##suite##_##name), \
-                 __VA_ARGS__)                                                                     \
+#define TPI_PARAMETERIZED_TEST_(parameter, suite, name, ...)                                \
+    static void tp_case_##suite##_##name(parameter);                                        \
+    static tp_test_ tp_test_##suite##_##name;                                               \
+    TPI_REGISTER(suite##_##name, suite, name,                                               \
+                 TPI_CALL_WITH(tp_case_##suite##_##name, tp_parameter_),                    \
+                 tp_test_##suite##_##name.parameters = suite##_##name##_param, __VA_ARGS__) \
     static void tp_case_##suite##_##name(parameter)
 
 /* The comparators as assertions, in any Criterion test. Each takes a tolerance as options:

@@ -16,6 +16,7 @@
 
 #include "body.h"
 #include "dispatch.h"
+#include "internal/frameworks.h"
 #include "internal/roles.h"
 #include "internal/test.h"
 
@@ -45,14 +46,22 @@ TP_API const tp_route *tp_cpuid_routes_(void);
 #define ParityKernel(suite, kernel, ...) \
     TPI_KERNEL_TEST(suite##_##kernel, suite, kernel, __VA_ARGS__)
 
-/* TP_CHECK(body, options...) runs the engine without Criterion, in this process. `body` is a
- * function `void body(void *unused)`. It prints failures and the matrix to stderr, and is true if
- * every tier passed. It does not take .via or Test()'s options. */
+/* TP_CHECK(body, options...) runs a test without Criterion. `body` is a function
+ * `void body(void *unused)`. It prints failures and the matrix to stderr, and is true if every tier
+ * passed.
+ *
+ * The body runs in forks of the caller, which have its variables but none of its other threads, and
+ * whose changes the caller does not see. On a route it runs in a new start of the program. In both,
+ * .init and .fini run once in each process.
+ *
+ * An assertion of GoogleTest or Catch2 that fails there fails the check, and so does a skip. The
+ * file with TP_CHECK must include the framework's header: for Catch2 3, before this one. */
 #define TP_CHECK(...)                                                               \
     __extension__({                                                                 \
         static tp_test_ tp_checked_test_;                                           \
         TPI_DESCRIBE_TEST(tp_checked_test_, "", TPI_STRING(TPI_FIRST(__VA_ARGS__)), \
                           TPI_FIRST(__VA_ARGS__), __VA_ARGS__)                      \
+        TPI_CONNECT_FRAMEWORKS(tp_checked_test_)                                    \
         tp_check_(&tp_checked_test_);                                               \
     })
 

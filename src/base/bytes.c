@@ -1,4 +1,4 @@
-/* Reads and writes the numbers and bytes of a record. */
+/* Reads and writes numbers, texts and bytes. */
 #include "base/bytes.h"
 
 #include <stdlib.h>
@@ -76,4 +76,29 @@ uint64_t tpi_take_number(tpi_cursor *in)
     }
     in->failed = true;
     return 0;
+}
+
+void tpi_put_block(tpi_bytes *out, const void *bytes, size_t size)
+{
+    tpi_put_number(out, size);
+    tpi_put_bytes(out, bytes, size);
+}
+
+tpi_cursor tpi_take_block(tpi_cursor *in)
+{
+    const size_t size = tpi_take_number(in);
+    const unsigned char *const bytes = tpi_skip_bytes(in, size);
+    return (tpi_cursor){bytes, in->failed ? 0 : size, in->failed};
+}
+
+void tpi_put_text(tpi_bytes *out, const char *text)
+{
+    tpi_put_block(out, text, text ? strlen(text) + 1 : 0);
+}
+
+const char *tpi_take_text(tpi_cursor *in)
+{
+    const tpi_cursor text = tpi_take_block(in);
+    in->failed = in->failed || (text.size && text.bytes[text.size - 1]);
+    return text.size && !in->failed ? (const char *)text.bytes : NULL;
 }

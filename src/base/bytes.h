@@ -1,4 +1,5 @@
-/* Reads and writes the numbers and bytes of a record. Both architectures are little-endian. */
+/* Reads and writes numbers, texts and bytes, for records and for other processes. Both
+ * architectures are little-endian. */
 #ifndef TPI_BASE_BYTES_H
 #define TPI_BASE_BYTES_H
 
@@ -21,6 +22,12 @@ void tpi_put_bytes(tpi_bytes *out, const void *bytes, size_t size);
 /* Seven bits to a byte, the lowest first; the top bit says that more follow. */
 void tpi_put_number(tpi_bytes *out, uint64_t number);
 
+/* With its size first. */
+void tpi_put_block(tpi_bytes *out, const void *bytes, size_t size);
+
+/* `text` may be null. */
+void tpi_put_text(tpi_bytes *out, const char *text);
+
 /* A read past the end sets `failed`, and gives zeros or null. */
 typedef struct tpi_cursor {
     const unsigned char *bytes;
@@ -31,5 +38,14 @@ typedef struct tpi_cursor {
 const unsigned char *tpi_skip_bytes(tpi_cursor *in, size_t size);
 void tpi_take_bytes(tpi_cursor *in, void *bytes, size_t size);
 uint64_t tpi_take_number(tpi_cursor *in);
+
+/* These two point into the cursor's bytes. */
+tpi_cursor tpi_take_block(tpi_cursor *in);
+const char *tpi_take_text(tpi_cursor *in);
+
+static inline tpi_cursor tpi_cursor_of(const tpi_bytes *bytes)
+{
+    return (tpi_cursor){bytes->bytes, bytes->size, bytes->failed};
+}
 
 #endif

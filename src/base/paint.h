@@ -4,6 +4,7 @@
 #define TPI_BASE_PAINT_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -69,6 +70,32 @@ __attribute__((always_inline)) static inline tpi_chunk tpi_changes(const unsigne
     uint64_t found = paint[0];
     memcpy(&found, from, width < sizeof found ? width : sizeof found);
     return (tpi_chunk){found ^ paint[0], 0};
+}
+
+/* Copies rows that are `pitch` bytes apart to where they have no gaps. */
+static inline void tpi_pack_rows(unsigned char *packed, const unsigned char *rows, ptrdiff_t pitch,
+                                 size_t size, size_t count)
+{
+    for (size_t row = 0; row < count; row++)
+        tpi_copy(packed + row * size, rows + (ptrdiff_t)row * pitch, size);
+}
+
+static inline bool tpi_rows_are_equal(const unsigned char *packed, const unsigned char *rows,
+                                      ptrdiff_t pitch, size_t size, size_t count)
+{
+    tpi_chunk changes = {0};
+    for (size_t row = 0; row < count; row++) {
+        const unsigned char *const a = packed + row * size;
+        const unsigned char *const b = rows + (ptrdiff_t)row * pitch;
+#define TPI_COMPARE_STEP(at, width)                           \
+    changes |= tpi_changes(a + (at), width, (tpi_chunk){0}) ^ \
+               tpi_changes(b + (at), width, (tpi_chunk){0})
+        if (size <= TPI_SHORT_STRETCH)
+            TPI_COVER(size, TPI_COMPARE_STEP);
+        else if (memcmp(a, b, size) != 0)
+            return false;
+    }
+    return !(changes[0] | changes[1]);
 }
 
 static inline bool tpi_is_painted(const unsigned char *from, size_t size, unsigned char byte)

@@ -1,6 +1,8 @@
 /* Texts in arrays of a fixed size. */
 #include "base/text.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
 
 void tpi_set_text(char *to, size_t size, const char *text)
@@ -11,4 +13,13 @@ void tpi_set_text(char *to, size_t size, const char *text)
         length--;
     memcpy(to, text, length);
     to[length] = '\0';
+}
+
+bool tpi_fail_with(char error[TPI_TEXT_SIZE], const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error, TPI_TEXT_SIZE, format, arguments);
+    va_end(arguments);
+    return false;
 }

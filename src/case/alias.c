@@ -1,6 +1,5 @@
 /* Lays an output over an input, for .may_alias. */
 #include "case/context.h"
-#include "case/slot.h"
 
 /* Lays an output over an input, if this case has made that writable and the output fits there. */
 static bool share(tpi_buffer *input, tpi_layout *layout, bool is_plane)
@@ -18,7 +17,7 @@ static bool share(tpi_buffer *input, tpi_layout *layout, bool is_plane)
     if (!is_plane && held->rows != 1)
         return false;
 
-    /* The input's slot now guards the union of the two. */
+    /* The input's entry now guards the union of the two. */
     const tpi_layout old = *held;
     held->before = layout->before > held->before ? layout->before : held->before;
     held->after = layout->after > held->after ? layout->after : held->after;
@@ -45,7 +44,7 @@ unsigned char *tpi_try_alias(tpi_item *item, tpi_layout *layout, const void *may
     tpi_buffer *const input = tpi_buffer_at(may_alias);
     if (!input || input->site->kind == TPI_SITE_OUT || input->site->kind == TPI_SITE_DERIVED)
         tpi_refuse(item->site, ".may_alias must be an input that is declared earlier");
-    item->may_alias = (int16_t)(input - tpi_slots);
+    item->may_alias = (int16_t)(input - tpi_context.buffers);
     const bool wanted =
         tpi_context.current->in_place >> (size_t)item->may_alias % TPI_CASE_LAYOUTS & 1;
     const size_t input_row = input->layout.row;

@@ -3,11 +3,9 @@
 #include "base/paint.h"
 #include "case/context.h"
 #include "case/input.h"
-#include "case/slot.h"
 
 enum {
     SHORT_ROW = 1024,
-    BAND_SIZE = 8192,
 };
 
 /* The byte in and round an output. One side's floats are NaN, which shows if they are read. The
@@ -50,9 +48,9 @@ static void fill_rows(const tpi_buffer *self, const tpi_item *item, unsigned cha
                            region + tpi_row_offset(layout, row));
         return;
     }
-    /* Short rows are made many at a time. */
-    static _Alignas(TPI_CACHE_LINE) unsigned char band[BAND_SIZE];
-    const size_t band_rows = layout->row ? sizeof band / layout->row : layout->rows;
+    /* Short rows are made many at a time, and not on the stack, where a kernel could find them. */
+    unsigned char *const band = tpi_context.storage.band;
+    const size_t band_rows = layout->row ? TPI_BAND_SIZE / layout->row : layout->rows;
     memset(region + layout->first, paint, layout->last - layout->first);
     for (size_t first = 0; first < layout->rows; first += band_rows) {
         const size_t rows = layout->rows - first < band_rows ? layout->rows - first : band_rows;
@@ -63,58 +61,38 @@ static void fill_rows(const tpi_buffer *self, const tpi_item *item, unsigned cha
     }
 }
 
-/* Whether the slot still holds this input, from the reference's run of the same case. */
-static bool holds_input(const tpi_buffer *self, const tpi_item *item, const tpi_layout *layout)
+/* Finds the buffer its memory and its place there. True if that already holds the input. */
+static bool place(tpi_buffer *self, const tpi_item *item, bool is_input)
 {
-    const tpi_layout *const held = &self->layout;
-    return tpi_context.follows_reference && self->serial + 1 == tpi_context.serial &&
-           self->site == item->site && self->operand == item->operand && held->row == layout->row &&
-           held->rows == layout->rows && held->pitch == layout->pitch &&
-           held->before == layout->before && held->after == layout->after &&
-           held->align == layout->align && held->backwards == layout->backwards &&
-           self->domain.low == item->domain.low && self->domain.high == item->domain.high &&
-           self->domain.non_finite == item->domain.non_finite;
-}
-
-static void settle(tpi_buffer *self, const tpi_item *item, const tpi_layout *layout, size_t home)
-{
-    self->site = NULL;
-    self->region =
-        tpi_region_for(self, item->site, home, tpi_room_for(layout, tpi_context.current));
-    self->layout = *layout;
-    tpi_place_layout(&self->layout, tpi_context.current, item->buffer, self->region->size);
-    tpi_lock_region(self->region, false);
+    const tpi_case *const current = tpi_context.current;
+    const bool is_filled =
+        tpi_find_memory(self, item, tpi_room_for(&self->layout, current), is_input);
+    tpi_place_layout(&self->layout, current, item->buffer, self->region->size);
     self->site = item->site;
-    self->writable = home != TPI_SHARED;
     self->taken = false;
     self->sealed = false;
+    return is_filled;
 }
 
-/* Gives the bytes round an input their second value. Unless they are declared as padding, that
- * shows only a read that both sides make, so it is done in one case of four. */
-static void repaint(const tpi_buffer *self)
+/* Whether the tested side gets other bytes round an input than the reference does. Unless they are
+ * declared as padding, that shows only a read that both sides make, so one case of four has it. */
+static bool has_second_padding(const tpi_layout *layout)
 {
-    const tpi_layout *const layout = &self->layout;
     const bool sampled = (tpi_context.current->seed >> 4 & 3) == 0;
-    if (layout->before || layout->after || (layout->pitch > layout->row && sampled)) {
-        tpi_lock_region(self->region, false);
-        tpi_paint_around(layout, self->region->start, padding_for(tpi_context.role));
-        tpi_lock_region(self->region, true);
-    }
+    return layout->before || layout->after || (layout->pitch > layout->row && sampled);
 }
 
-static void make_read_only_input(tpi_buffer *self, const tpi_item *item, const tpi_layout *layout)
+static void make_read_only_input(tpi_buffer *self, const tpi_item *item)
 {
-    if (!holds_input(self, item, layout)) {
-        settle(self, item, layout, TPI_SHARED);
-        fill_rows(self, item, padding_for(TPI_REFERENCE));
-        tpi_lock_region(self->region, true);
-        self->domain = item->domain;
-        self->operand = item->operand;
-        self->pointer = self->region->view + tpi_row_offset(&self->layout, 0);
-    }
-    if (tpi_context.role == TPI_TESTED)
-        repaint(self);
+    const bool differs = tpi_context.role == TPI_TESTED && has_second_padding(&self->layout);
+    const unsigned char paint = padding_for(differs ? TPI_TESTED : TPI_REFERENCE);
+    if (!place(self, item, true))
+        fill_rows(self, item, paint);
+    else if (differs)
+        tpi_paint_around(&self->layout, self->region->start, paint);
+    tpi_lock_region(self->region, true);
+    self->writable = false;
+    self->pointer = self->region->view + tpi_row_offset(&self->layout, 0);
 }
 
 static void poison(tpi_buffer *self, tpi_item *item)
@@ -126,10 +104,10 @@ static void poison(tpi_buffer *self, tpi_item *item)
     self->pointer = self->region->start + tpi_row_offset(&self->layout, 0);
 }
 
-static void make_writable(tpi_buffer *self, tpi_item *item, const tpi_layout *layout)
+static void make_writable(tpi_buffer *self, tpi_item *item)
 {
     const tp_site_kind_ kind = item->site->kind;
-    settle(self, item, layout, kind == TPI_SITE_DERIVED ? TPI_SHARED : tpi_context.role);
+    place(self, item, kind == TPI_SITE_DERIVED);
     unsigned char *const region = self->region->start;
     self->writable = true;
     self->pointer = region + tpi_row_offset(&self->layout, 0);
@@ -138,7 +116,7 @@ static void make_writable(tpi_buffer *self, tpi_item *item, const tpi_layout *la
     } else if (kind == TPI_SITE_DERIVED) {
         self->paint = padding_for(tpi_context.role);
         tpi_paint_around(&self->layout, region, self->paint);
-        memset(self->pointer, 0, layout->span);
+        memset(self->pointer, 0, self->layout.span);
     } else {
         self->paint = poison_for(item->type);
         fill_rows(self, item, self->paint);
@@ -157,7 +135,7 @@ static tpi_item *add_buffer(const tp_site_ *site, const tp_options_ *options, si
     item->type = site->type;
     item->buffer = (uint16_t)tpi_context.counts.buffers;
     item->may_alias = -1;
-    item->poisoned = item->aliased = item->compared = false;
+    item->poisoned = item->aliased = item->compared = item->in_arena = false;
     item->is_plane = is_plane;
     item->may_be_backwards = options && options->negative_stride;
     if (tpi_is_input(item))
@@ -167,93 +145,46 @@ static tpi_item *add_buffer(const tp_site_ *site, const tp_options_ *options, si
     return item;
 }
 
-/* The usual declaration on the tested side repeats the reference's, and takes over its work. */
-static void *repeat_buffer(const tp_site_ *site, size_t width, size_t height, ptrdiff_t *stride)
+static void size_buffer(tpi_buffer *self, const tpi_item *item, const tp_options_ *options)
 {
-    tpi_observation *const seen = tpi_context.seen;
-    const tpi_observation *const reference = &tpi_context.storage[TPI_REFERENCE].observation;
-    if (seen->item_count >= reference->item_count ||
-        seen->item_count == tpi_context.storage[TPI_TESTED].item_capacity)
-        return NULL;
-    const tpi_item *const earlier = &reference->items[seen->item_count];
-    if (earlier->site != site || earlier->width != width || earlier->height != height ||
-        earlier->buffer != tpi_context.counts.buffers)
-        return NULL;
-    tpi_buffer *const self = &tpi_slots[earlier->buffer];
-    tpi_region *const own = &self->small[TPI_TESTED];
-    const bool is_input = site->kind == TPI_SITE_IN && !self->writable &&
-                          earlier->operand == tpi_context.counts.operands;
-    const bool is_output =
-        site->kind == TPI_SITE_OUT && self->region == &self->small[TPI_REFERENCE] && own->size;
-    if (self->site != site || !(is_input || is_output))
-        return NULL;
-
-    tpi_item *const item = &seen->items[seen->item_count++];
-    *item = *earlier;
-    seen->bytes += sizeof *item + self->layout.span * (is_output ? 2 : 1);
-    self->serial = tpi_context.serial;
-    tpi_context.counts.buffers++;
-    if (is_input) {
-        tpi_context.counts.operands++;
-        repaint(self);
-    } else {
-        self->region = own;
-        poison(self, item);
-        item->data = self->pointer;
-    }
-    if (stride)
-        *stride = item->stride;
-    return self->pointer;
-}
-
-__attribute__((noinline)) static void *make_buffer(const tp_site_ *site, const tp_options_ *options,
-                                                   size_t width, size_t height, ptrdiff_t *stride)
-{
-    tpi_item *const item = add_buffer(site, options, width, height, stride);
-    tpi_layout layout;
-    const char *const error = tpi_size_layout(&layout, tpi_context.current, item, options);
+    const char *const error = tpi_size_layout(&self->layout, tpi_context.current, item, options);
     if (error && tpi_context.current->optional)
-        tpi_exceed_limit(site);
+        tpi_exceed_limit(item->site);
     if (error)
-        tpi_refuse(site, "%s", error);
-    const bool is_output = site->kind == TPI_SITE_OUT || site->kind == TPI_SITE_INOUT;
-    const bool in_place = tpi_context.current->in_place >> item->buffer % TPI_CASE_LAYOUTS & 1;
-    tpi_charge(site,
-               (layout.before + layout.span + layout.after) * (is_output || in_place ? 2 : 1));
-
-    tpi_buffer *const self = &tpi_slots[item->buffer];
-    tpi_slots_used += item->buffer == tpi_slots_used;
-    unsigned char *pointer =
-        options && options->may_alias ? tpi_try_alias(item, &layout, options->may_alias) : NULL;
-    if (pointer)
-        self->site = NULL;
-    else if (site->kind == TPI_SITE_IN && !in_place)
-        make_read_only_input(self, item, &layout);
-    else
-        make_writable(self, item, &layout);
-    self->serial = tpi_context.serial;
-    tpi_context.counts.buffers++;
-
-    pointer = pointer ? pointer : self->pointer;
-    item->data = is_output ? pointer : NULL;
-    item->compared = is_output && (!options || options->compare);
-    item->misalignment = (uint8_t)((uintptr_t)pointer % TPI_CACHE_LINE);
-    item->stride = 0;
-    if (stride) {
-        item->stride =
-            (ptrdiff_t)(layout.pitch >> __builtin_ctzl(site->size)) * (layout.backwards ? -1 : 1);
-        *stride = item->stride;
-    }
-    return pointer;
+        tpi_refuse(item->site, "%s", error);
 }
 
 void *tp_declare_buffer_(const tp_site_ *site, const tp_options_ *options, size_t width,
                          size_t height, ptrdiff_t *stride)
 {
     TPI_HARNESS_WORK;
-    tpi_declaring(site);
-    void *const repeated = tpi_context.follows_reference && !options
-                               ? repeat_buffer(site, width, height, stride)
-                               : NULL;
-    return repeated ? repeated : make_buffer(site, options, width, height, stride);
+    tpi_item *const item = add_buffer(site, options, width, height, stride);
+    tpi_buffer *const self = &tpi_context.buffers[item->buffer];
+    tpi_layout *const layout = &self->layout;
+    size_buffer(self, item, options);
+    const bool is_output = site->kind == TPI_SITE_OUT || site->kind == TPI_SITE_INOUT;
+    const bool in_place = tpi_context.current->in_place >> item->buffer % TPI_CASE_LAYOUTS & 1;
+    tpi_charge(site,
+               (layout->before + layout->span + layout->after) * (is_output || in_place ? 2 : 1));
+
+    self->site = NULL;
+    self->pointer =
+        options && options->may_alias ? tpi_try_alias(item, layout, options->may_alias) : NULL;
+    if (site->kind == TPI_SITE_IN && !in_place)
+        make_read_only_input(self, item);
+    else if (!self->pointer)
+        make_writable(self, item);
+    tpi_context.counts.buffers++;
+
+    item->data = is_output ? self->pointer : NULL;
+    item->compared = is_output && (!options || options->compare);
+    if (item->compared)
+        tpi_offer_values(&item->tolerance, width * height);
+    item->misalignment = (uint8_t)((uintptr_t)self->pointer % TPI_CACHE_LINE);
+    item->stride = 0;
+    if (stride)
+        *stride = item->stride =
+            (ptrdiff_t)(layout->pitch >> __builtin_ctzl(site->size)) * (layout->backwards ? -1 : 1);
+    item->data_stride = item->stride;
+    return self->pointer;
 }

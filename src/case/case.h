@@ -57,7 +57,7 @@ typedef enum tpi_fp_mode {
     TPI_FP_MODE_COUNT
 } tpi_fp_mode;
 
-/* Things that a case normally does to the tested side; each of these flags spares it one. */
+/* Things that a case normally does to the tested side; each of these flags leaves one out. */
 enum {
     TPI_CLEAN_ARGUMENTS = 1, /* no junk above 32-bit arguments */
     TPI_CLEAN_REGISTERS = 2, /* zeros in scratch registers */

@@ -2,7 +2,6 @@
 #include "case/context.h"
 
 #include "case/options.h"
-#include "case/trap.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -11,23 +10,31 @@
 tpi_case_context tpi_context;
 _Thread_local bool tpi_on_body_thread;
 
+/* Any thread may raise a fault. `limit` is how many the run may have. */
+static tpi_fault *add_fault(tpi_fault_kind kind, const tp_site_ *site, uint32_t limit)
+{
+    tpi_observation *const seen = tpi_context.seen;
+    uint32_t count = __atomic_load_n(&seen->fault_count, __ATOMIC_RELAXED);
+    do {
+        if (count >= limit)
+            return NULL;
+    } while (!__atomic_compare_exchange_n(&seen->fault_count, &count, count + 1, false,
+                                          __ATOMIC_ACQ_REL, __ATOMIC_RELAXED));
+    tpi_fault *const fault = &tpi_context.storage.faults[count];
+    tpi_start_fault(fault, kind, site);
+    seen->fault = tpi_context.storage.faults;
+    return fault;
+}
+
 tpi_fault *tpi_raise(tpi_fault_kind kind, const tp_site_ *site)
 {
-    tpi_fault *const fault = &tpi_context.seen->fault;
-    tpi_fault_kind none = TPI_NO_FAULT;
-    if (!__atomic_compare_exchange_n(&fault->kind, &none, kind, false, __ATOMIC_ACQ_REL,
-                                     __ATOMIC_RELAXED))
-        return NULL;
-    tpi_start_fault(fault, kind, site);
-    return fault;
+    return add_fault(kind, site, 1);
 }
 
 void tpi_leave_body(tpi_ending ending)
 {
     tpi_context.seen->ending = ending;
-    if (!tpi_on_body_thread)
-        tpi_stop_other_thread();
-    siglongjmp(tpi_context.exit, 1);
+    tpi_jump_out();
 }
 
 /* An observation holds no item that is only half made. */
@@ -51,7 +58,7 @@ void tpi_refuse(const tp_site_ *site, const char *format, ...)
     tpi_leave_body(TPI_FINISHED);
 }
 
-void tpi_begin_declaring(const tp_site_ *site)
+void tpi_refuse_to_declare(const tp_site_ *site)
 {
     if (!tpi_in_body()) {
         /* A declaration has no caller to return a status to. */
@@ -60,15 +67,7 @@ void tpi_begin_declaring(const tp_site_ *site)
                 site ? site->name : "a draw or an assumption");
         abort();
     }
-    if (!tpi_on_body_thread)
-        tpi_refuse(site, "declarations work only on the body's own thread");
-    tpi_context.seen->declared = true;
-    if (tpi_context.ever_declared)
-        return;
-    tpi_context.ever_declared = true;
-    if (tpi_context.body->progress)
-        tpi_context.body->progress->declared = true;
-    tpi_watch_for_hangs();
+    tpi_refuse(site, "declarations work only on the body's own thread");
 }
 
 void tpi_exceed_limit(const tp_site_ *site)
@@ -105,12 +104,7 @@ void tpi_set_own_tolerance(const tp_site_ *site, const tp_options_ *options, tp_
 
 bool tpi_in_body(void)
 {
-    return __atomic_load_n(&tpi_context.body, __ATOMIC_RELAXED);
-}
-
-bool tpi_in_declared_body(void)
-{
-    return tpi_in_body() && tpi_context.ever_declared;
+    return __atomic_load_n(&tpi_context.traps.is_armed, __ATOMIC_RELAXED);
 }
 
 void tpi_count_check(void)
@@ -121,7 +115,9 @@ void tpi_count_check(void)
 
 void tpi_fail_assertion(const char *file, unsigned line, const char *message)
 {
-    tpi_fault *const fault = tpi_raise(TPI_ASSERTION, NULL);
+    /* A plain body runs once, so all of its failed assertions are shown, as in any other test. */
+    const bool is_plain = !tpi_context.ever_declared && !tpi_context.seen->declared;
+    tpi_fault *const fault = add_fault(TPI_ASSERTION, NULL, is_plain ? TPI_MOST_FAULTS : 1);
     if (fault) {
         TPI_SET_TEXT(fault->file, file);
         TPI_SET_TEXT(fault->text, message);
@@ -136,9 +132,10 @@ void tpi_abort_body(void)
 
 void tpi_skip_body(const char *reason)
 {
-    if (tpi_context.seen->fault.kind != TPI_NO_FAULT)
+    if (tpi_context.seen->fault)
         tpi_leave_body(TPI_FINISHED);
-    TPI_SET_TEXT(tpi_context.seen->fault.text, reason);
+    TPI_SET_TEXT(tpi_context.storage.reason, reason);
+    tpi_context.seen->reason = tpi_context.storage.reason;
     tpi_leave_body(TPI_SKIPPED);
 }
 

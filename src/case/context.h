@@ -1,12 +1,20 @@
-/* The run in progress. A body's declarations have no other way to reach it, so it is process-wide.
- */
+/* The state of the runs in this process. A body's declarations take no argument through which to
+ * reach it, so it is the one process-wide variable of this folder. */
 #ifndef TPI_CASE_CONTEXT_H
 #define TPI_CASE_CONTEXT_H
 
+#include "case/buffer.h"
+#include "case/machine.h"
 #include "case/run.h"
+#include "os/trap.h"
 
-#include <setjmp.h>
+enum {
+    TPI_REMEMBERED_FUNCTIONS = 256,
+    TPI_REMEMBERED_DOMAINS = 8,
+    TPI_BAND_SIZE = 8192,
+};
 
+/* How many of each thing the run has declared so far. */
 typedef struct tpi_counts {
     uint32_t lengths;
     uint32_t choices;
@@ -16,29 +24,61 @@ typedef struct tpi_counts {
     size_t array_bytes;
 } tpi_counts;
 
-/* What a role's observation points into. */
+/* What the observation points into. */
 typedef struct tpi_storage {
-    tpi_observation observation;
+    tpi_item *items;
     size_t item_capacity;
+    tpi_result *results;
     size_t result_capacity;
     unsigned char *arrays;
     size_t array_capacity;
+    int64_t draws[TPI_SHOWN_DRAWS];
+    tpi_known known[TPI_MOST_KNOWN];
+    tpi_fault faults[TPI_MOST_FAULTS];
+    char reason[TPI_TEXT_SIZE];
+    _Alignas(TPI_CACHE_LINE) unsigned char band[TPI_BAND_SIZE]; /* rows on their way into a plane */
 } tpi_storage;
 
+/* Work that a body would have the harness repeat for every case. */
+typedef struct tpi_remembered {
+    struct tpi_known_tiers {
+        char list[TPI_NAME_SIZE];
+        tpi_tier_set tiers;
+    } known_tiers[TPI_MOST_KNOWN];
+    struct tpi_function_identity {
+        uintptr_t address;
+        uint64_t identity;
+    } functions[TPI_REMEMBERED_FUNCTIONS];
+    struct tpi_resolved_bounds {
+        bool is_set;
+        int finite;
+        long double min;
+        long double max;
+        tpi_domain domain;
+    } domains[TPI_REMEMBERED_DOMAINS];
+} tpi_remembered;
+
 typedef struct tpi_case_context {
-    const tpi_body *body; /* null between runs */
+    /* The run in progress. */
     const tpi_body_listener *listener;
     const tpi_case *current;
-    tpi_role role;
-    bool follows_reference;
-    bool calls_plainly; /* a scalar reference is compiled code, and its own test checks the call */
-    bool ever_declared; /* since the runs were opened */
-    uint64_t serial;    /* counts runs */
-    tpi_counts counts;
     tpi_observation *seen;
-    tpi_storage storage[TPI_ROLE_COUNT];
+    tpi_role role;
+    bool calls_plainly; /* TP_CALL is not checked */
+    bool uses_arena;
+    tpi_counts counts;
+    tpi_usage own_usage;    /* by the body's thread, which needs no atomic operation for it */
+    tpi_usage others_usage; /* by any other */
+
+    /* All runs. */
+    const tpi_body *body;
+    bool ever_declared;
+    tpi_modes outside_modes; /* each run starts from them, and restores them */
+    tpi_traps traps;
     tp_tolerance default_tolerances[TP_TYPE_COUNT];
-    sigjmp_buf exit;
+    tpi_storage storage;
+    tpi_remembered remembered;
+    tpi_buffer buffers[TPI_MOST_BUFFERS];
 } tpi_case_context;
 
 extern tpi_case_context tpi_context __attribute__((visibility("hidden")));
@@ -74,13 +114,14 @@ static inline void tpi_resume_listener(const void *const *caller)
     __attribute__((cleanup(tpi_resume_listener), unused)) const void *const tpi_caller = \
         tpi_pause_listener(__builtin_return_address(0))
 
-void tpi_begin_declaring(const tp_site_ *site);
+_Noreturn void tpi_refuse_to_declare(const tp_site_ *site);
 
 /* Every declaration starts here. `site` may be null. */
 static inline void tpi_declaring(const tp_site_ *site)
 {
-    if (__builtin_expect(!tpi_on_body_thread || !tpi_context.seen->declared, 0))
-        tpi_begin_declaring(site);
+    if (__builtin_expect(!tpi_on_body_thread, 0))
+        tpi_refuse_to_declare(site);
+    tpi_context.seen->declared = true;
 }
 
 void tpi_exceed_limit(const tp_site_ *site);
@@ -96,16 +137,23 @@ static inline void tpi_charge(const tp_site_ *site, size_t bytes)
 /* A larger copy of an array, with room for `needed` elements. */
 void *tpi_grow(void *array, size_t *capacity, size_t needed, size_t size);
 
+/* The plan is budgeted in the bytes that cases need. These stand for the harness's own records, and
+ * are fixed so that the plan does not change with the size of a struct. */
+enum {
+    TPI_ITEM_COST = 136,
+    TPI_RESULT_COST = 112,
+};
+
 /* Appends an item of 1 by 1, with nothing else set. The pointer is valid until the next. */
 static inline tpi_item *tpi_add_item(const tp_site_ *site)
 {
     tpi_declaring(site);
-    tpi_storage *const storage = &tpi_context.storage[tpi_context.role];
+    tpi_storage *const storage = &tpi_context.storage;
     tpi_observation *const seen = tpi_context.seen;
-    tpi_charge(site, sizeof(tpi_item));
+    tpi_charge(site, TPI_ITEM_COST);
     if (seen->item_count == storage->item_capacity)
-        seen->items =
-            tpi_grow(seen->items, &storage->item_capacity, seen->item_count + 1, sizeof(tpi_item));
+        seen->items = storage->items = tpi_grow(storage->items, &storage->item_capacity,
+                                                seen->item_count + 1, sizeof(tpi_item));
     tpi_item *const item = &seen->items[seen->item_count++];
     item->site = site;
     item->width = 1;
@@ -126,6 +174,13 @@ static inline void tpi_set_tolerance(const tp_site_ *site, const tp_options_ *op
         tpi_set_own_tolerance(site, options, type, tolerance);
     else
         *tolerance = tpi_context.default_tolerances[type];
+}
+
+/* Adds values that the judge will compare to the observation's counts. */
+static inline void tpi_offer_values(const tp_tolerance *tolerance, size_t count)
+{
+    tpi_observation *const seen = tpi_context.seen;
+    *(__builtin_isinf(tolerance->abs) ? &seen->unbounded : &seen->comparable) += count;
 }
 
 #endif

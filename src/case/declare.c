@@ -1,4 +1,5 @@
 /* The declarations that give a body its scalars: lengths, choices, values and draws. */
+#include "base/arithmetic.h"
 #include "base/element.h"
 #include "base/random.h"
 #include "case/context.h"
@@ -61,6 +62,7 @@ size_t tp_declare_length_(const tp_site_ *site, const tp_options_ *options)
         number = number == TPI_GREATEST_LENGTH ? item->count - 1 : number % item->count;
     item->number = number;
     item->value += number * item->step;
+    tpi_context.seen->longest = tpi_max(tpi_context.seen->longest, item->value);
     return item->value;
 }
 
@@ -102,12 +104,30 @@ int64_t tp_declare_each_(const tp_site_ *site, int64_t first, int64_t last)
     return (int64_t)item->value;
 }
 
+static bool is_same_bound(long double a, long double b)
+{
+    return (a == b && !signbit(a) == !signbit(b)) || (isnan(a) && isnan(b));
+}
+
+static const tpi_domain *domain_of(const tp_site_ *site, const tp_options_ *options)
+{
+    struct tpi_resolved_bounds *const last =
+        &tpi_context.remembered.domains[tpi_context.counts.operands % TPI_REMEMBERED_DOMAINS];
+    if (last->is_set && last->domain.type == site->type && last->finite == options->finite &&
+        is_same_bound(last->min, options->min) && is_same_bound(last->max, options->max))
+        return &last->domain;
+    tpi_domain domain;
+    const char *const error = tpi_resolve_domain(options, site->type, &domain);
+    if (error)
+        tpi_refuse(site, "%s", error);
+    *last = (struct tpi_resolved_bounds){true, options->finite, options->min, options->max, domain};
+    return &last->domain;
+}
+
 void tpi_make_input(tpi_item *item, const tp_options_ *options)
 {
     tpi_counts *const counts = &tpi_context.counts;
-    const char *const error = tpi_resolve_domain(options, item->site->type, &item->domain);
-    if (error)
-        tpi_refuse(item->site, "%s", error);
+    item->domain = options ? *domain_of(item->site, options) : *tpi_whole_domain(item->site->type);
     /* The numbers above stand for groups of inputs. */
     item->operand = (uint16_t)(counts->operands++ % TPI_DRAWS);
     item->divisor = 0;
@@ -141,7 +161,7 @@ int64_t tp_draw_(int64_t low, int64_t high)
     tpi_observation *const seen = tpi_context.seen;
     const int64_t value = tpi_drawn_value(tpi_context.current, seen->draw_count, low, high);
     if (seen->draw_count < TPI_SHOWN_DRAWS)
-        seen->draws[seen->draw_count] = value;
+        tpi_context.storage.draws[seen->draw_count] = value;
     seen->draw_count++;
     return value;
 }

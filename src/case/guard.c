@@ -1,7 +1,6 @@
 /* Finds what a run did outside its buffers, or to a sealed one. */
 #include "case/buffer.h"
 #include "case/context.h"
-#include "case/slot.h"
 
 #include <xxhash.h>
 
@@ -28,8 +27,8 @@ void *tp_seal_(const void *derived)
 void tpi_check_buffers(void)
 {
     tpi_fault found;
-    for (const tpi_buffer *self = tpi_slots; self < tpi_slots + tpi_context.counts.buffers;
-         self++) {
+    for (const tpi_buffer *self = tpi_context.buffers;
+         self < tpi_context.buffers + tpi_context.counts.buffers; self++) {
         if (!self->site || !self->writable)
             continue;
         if (self->sealed && self->digest != digest_of(self)) {
@@ -65,7 +64,8 @@ static bool blame(const tpi_buffer *self, intptr_t offset, tpi_access access, tp
 
 void tpi_blame_buffer(tpi_fault *fault, uintptr_t address, tpi_access access)
 {
-    for (const tpi_buffer *self = tpi_slots; self < tpi_slots + tpi_context.counts.buffers; self++)
+    for (const tpi_buffer *self = tpi_context.buffers;
+         self < tpi_context.buffers + tpi_context.counts.buffers; self++)
         if (self->site &&
             (blame(self, (intptr_t)(address - (uintptr_t)self->region->view), access, fault) ||
              blame(self, (intptr_t)(address - (uintptr_t)self->region->start), access, fault)))

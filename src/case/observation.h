@@ -12,6 +12,7 @@
 enum {
     TPI_MOST_KNOWN = 32,
     TPI_SHOWN_DRAWS = 16,
+    TPI_MOST_FAULTS = 16,
 };
 
 /* Which of a comparison's two runs this is. Poison, padding and junk differ between them. */
@@ -25,7 +26,8 @@ typedef enum tpi_ending {
     TPI_FINISHED,  /* the body returned, or a fault ended it */
     TPI_DROPPED,   /* by tp_assume */
     TPI_TOO_LARGE, /* an optional case is past the memory limit */
-    TPI_SKIPPED,   /* by the body; fault.text has the reason */
+    TPI_SKIPPED,   /* by the body or a fixture; `reason` says why */
+    TPI_TIMED_OUT, /* the test's .timeout passed */
 } tpi_ending;
 
 /* Any declaration but a scalar result. An input's values are not here: they follow from the case.
@@ -41,9 +43,10 @@ typedef struct tpi_item {
             uint64_t count;  /* of the values that it can take */
             uint64_t step;
         };
-        struct {              /* a value, a buffer or a result array */
-            const void *data; /* outputs only */
-            ptrdiff_t stride;
+        struct {                   /* a value, a buffer or a result array */
+            const void *data;      /* outputs only */
+            ptrdiff_t data_stride; /* in elements; a copy of the rows may have no gaps */
+            ptrdiff_t stride;      /* as the body was given it */
             tpi_domain domain;
             uint64_t divisor; /* if .exhaustive, the product of earlier such domains, of its kind */
             tp_tolerance tolerance;
@@ -58,6 +61,7 @@ typedef struct tpi_item {
             bool aliased;
             bool is_plane;
             bool may_be_backwards;
+            bool in_arena; /* `data` is an address in the process that created the arena */
         };
     };
 } tpi_item;
@@ -84,28 +88,58 @@ typedef struct tpi_usage {
     uint64_t pointers;  /* a digest of the functions given to TP_CALL_PTR, or 0 */
 } tpi_usage;
 
-/* The fields before `known` are reset for each run. Pointers stay valid until the side's next. */
+static inline void tpi_add_usage(tpi_usage *total, const tpi_usage *usage)
+{
+    total->offered |= usage->offered;
+    total->chosen |= usage->chosen;
+    total->asked |= usage->asked;
+    total->asked_in_call |= usage->asked_in_call;
+    total->pointers += usage->pointers;
+}
+
+static inline bool tpi_same_usage(const tpi_usage *a, const tpi_usage *b)
+{
+    return a->offered == b->offered && a->chosen == b->chosen && a->asked == b->asked &&
+           a->asked_in_call == b->asked_in_call && a->pointers == b->pointers;
+}
+
+/* The tiers whose presence could have changed what the code did. */
+static inline tpi_tier_set tpi_sensitivity_of(const tpi_usage *usage)
+{
+    return usage->asked ? TPI_ALL_TIERS : usage->offered;
+}
+
 typedef struct tpi_observation {
+    /* How the run went. */
     tpi_ending ending;
     bool declared; /* false for a plain body */
-    bool broken;   /* another thread was stopped, so this side can run no more cases */
+    bool has_oracle;
+    /* It made the reference's declarations, and got the same bits for them all. Nothing below
+     * `dirty_upper` is then set. */
+    bool same_as_reference;
+    bool spoils_process; /* it may have left a lock held, or has stopped a thread */
     tpi_usage usage;
+    size_t checks;           /* assertions and TP_EXPECTs */
+    double oracle_error;     /* the largest of TP_EXPECT, in ULPs */
     const char *dirty_upper; /* a kernel that left upper vector halves in use, or null */
-    size_t bytes;            /* the memory that the case needs on both sides together */
+
+    /* Null, or the fault. In a plain body, each further failed assertion follows it. */
+    const tpi_fault *fault;
+    size_t bytes;      /* the memory that the case needs on two sides together */
+    uint64_t longest;  /* the greatest length that it declared */
+    size_t comparable; /* values in its outputs and results */
+    size_t unbounded;  /* others, whose tolerance is infinite */
+    uint32_t known_count;
+    uint32_t fault_count;
     size_t item_count;
     size_t result_count;
-    size_t known_count;
     size_t draw_count;
-    size_t checks;       /* assertions and TP_EXPECTs */
-    double oracle_error; /* the largest of TP_EXPECT, in ULPs */
-    bool has_oracle;
-    double nanoseconds; /* of a timed case */
-
-    tpi_known known[TPI_MOST_KNOWN];
-    int64_t draws[TPI_SHOWN_DRAWS];
     tpi_item *items;
     tpi_result *results;
-    tpi_fault fault; /* only `kind` is valid where there is none */
+    const tpi_known *known;
+    const int64_t *draws; /* the first TPI_SHOWN_DRAWS */
+    const char *reason;
+    double nanoseconds; /* of a timed case */
 } tpi_observation;
 
 static inline bool tpi_is_input(const tpi_item *item)
@@ -145,7 +179,7 @@ static inline uint64_t tpi_poison_bits(const tpi_item *item)
 static inline const void *tpi_row_of(const tpi_item *item, size_t row)
 {
     return (const char *)item->data +
-           (ptrdiff_t)row * item->stride * (ptrdiff_t)tpi_element_size(item);
+           (ptrdiff_t)row * item->data_stride * (ptrdiff_t)tpi_element_size(item);
 }
 
 #endif

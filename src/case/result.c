@@ -14,23 +14,24 @@ void tp_declare_result_(const tp_site_ *site, const tp_options_ *options, const 
 {
     TPI_HARNESS_WORK;
     tpi_declaring(site);
-    tpi_charge(site, 2 * sizeof(tpi_result));
-    tpi_storage *const storage = &tpi_context.storage[tpi_context.role];
+    tpi_charge(site, TPI_RESULT_COST);
+    tpi_storage *const storage = &tpi_context.storage;
     tpi_observation *const seen = tpi_context.seen;
     if (seen->result_count == storage->result_capacity)
-        seen->results = tpi_grow(seen->results, &storage->result_capacity, seen->result_count + 1,
-                                 sizeof(tpi_result));
+        seen->results = storage->results = tpi_grow(storage->results, &storage->result_capacity,
+                                                    seen->result_count + 1, sizeof(tpi_result));
     tpi_result *const result = &seen->results[seen->result_count];
     result->site = site;
     result->bits = tpi_load(site->type, value, 0);
     tpi_set_tolerance(site, options, site->type, &result->tolerance);
+    tpi_offer_values(&result->tolerance, 1);
     seen->result_count++;
 }
 
 /* Room for a copy of an array. Earlier copies move with the store when it grows. */
 static void *reserve_array(size_t bytes)
 {
-    tpi_storage *const storage = &tpi_context.storage[tpi_context.role];
+    tpi_storage *const storage = &tpi_context.storage;
     const size_t offset = tpi_context.counts.array_bytes;
     tpi_context.counts.array_bytes +=
         (bytes + ARRAY_ALIGNMENT - 1) / ARRAY_ALIGNMENT * ARRAY_ALIGNMENT;
@@ -68,6 +69,7 @@ void tp_declare_array_(const tp_site_ *site, const tp_options_ *options, const v
     item->type = type;
     item->compared = true;
     tpi_set_tolerance(site, options, type, &item->tolerance);
+    tpi_offer_values(&item->tolerance, item->width);
 }
 
 void tp_declare_expect_(const tp_site_ *site, const tp_options_ *options, const void *actual,
@@ -102,13 +104,10 @@ void tp_declare_expect_(const tp_site_ *site, const tp_options_ *options, const 
 /* Parses a list of tiers, remembering the last few since a body repeats them for every case. */
 static tpi_tier_set known_tiers(const tp_site_ *site, const char *list)
 {
-    static struct {
-        char list[TPI_NAME_SIZE];
-        tpi_tier_set tiers;
-    } cache[TPI_MOST_KNOWN];
-    const size_t slot = tpi_context.seen->known_count;
-    if (cache[slot].tiers && list && strcmp(cache[slot].list, list) == 0)
-        return cache[slot].tiers;
+    struct tpi_known_tiers *const parsed =
+        &tpi_context.remembered.known_tiers[tpi_context.seen->known_count];
+    if (parsed->tiers && list && strcmp(parsed->list, list) == 0)
+        return parsed->tiers;
 
     char error[TPI_MESSAGE_SIZE];
     tpi_tier_set tiers;
@@ -116,8 +115,8 @@ static tpi_tier_set known_tiers(const tp_site_ *site, const char *list)
         tpi_refuse(site, "%s", error);
     if (!tiers)
         tpi_refuse(site, "it names no tier");
-    TPI_SET_TEXT(cache[slot].list, list);
-    cache[slot].tiers = tiers;
+    TPI_SET_TEXT(parsed->list, list);
+    parsed->tiers = tiers;
     return tiers;
 }
 
@@ -127,12 +126,12 @@ void tp_declare_known_(const tp_site_ *site, const char *tiers, bool holds, cons
     tpi_declaring(site);
     tpi_observation *const seen = tpi_context.seen;
     for (size_t i = 0; i < seen->known_count; i++)
-        if (seen->known[i].site == site && seen->known[i].why == why) {
-            seen->known[i].holds |= holds;
+        if (tpi_context.storage.known[i].site == site && tpi_context.storage.known[i].why == why) {
+            tpi_context.storage.known[i].holds |= holds;
             return;
         }
     if (seen->known_count == TPI_MOST_KNOWN)
         tpi_refuse(site, "a body may have %d of them", TPI_MOST_KNOWN);
     const tpi_known known = {site, why, known_tiers(site, tiers), holds};
-    seen->known[seen->known_count++] = known;
+    tpi_context.storage.known[seen->known_count++] = known;
 }

@@ -1,137 +1,159 @@
-/* Runs a body once, for one case, in this process. */
+/* Runs a body in this process, one case at a time. */
 #include "case/run.h"
 
-#include "case/buffer.h"
+#include "base/paint.h"
 #include "case/call.h"
 #include "case/context.h"
-#include "case/machine.h"
 #include "case/options.h"
 #include "case/stopwatch.h"
-#include "case/trap.h"
+#include "os/symbol.h"
 #include "tier/override.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 
-static unsigned open_count;
-/* Every run restores them. */
-static tpi_modes outside_modes;
-static const tpi_case *last_reference_case;
+enum {
+    KEPT_STORAGE = 2 << 20
+};
 
 void tpi_open_runs(const tpi_body *body)
 {
-    if (open_count++)
-        return;
+    tpi_context.body = body;
+    tpi_context.seen = body->seen;
     tpi_context.ever_declared = false;
-    outside_modes = tpi_read_modes();
-    tpi_install_traps(body);
+    tpi_context.outside_modes = tpi_read_modes();
+    tpi_install_traps(&tpi_context.traps);
     for (tp_type type = 0; type < TP_TYPE_COUNT; type++)
         tpi_resolve_tolerance(&body->test->options, NULL, type,
                               &tpi_context.default_tolerances[type]);
-    /* An empty list is not null, so that a loop may add its count to it. */
-    for (tpi_role role = 0; role < TPI_ROLE_COUNT; role++) {
-        tpi_context.storage[role].observation.items = malloc(sizeof(tpi_item));
-        tpi_context.storage[role].observation.results = malloc(sizeof(tpi_result));
-    }
 }
 
 void tpi_close_runs(void)
 {
-    if (--open_count)
-        return;
     tpi_remove_traps();
     tpi_set_vector_bytes(0);
-    /* A stopped thread's pool may still be at work on the buffers. */
-    if (!tpi_context.seen || !tpi_context.seen->broken)
-        tpi_release_buffers();
-    for (tpi_storage *storage = tpi_context.storage; storage < tpi_context.storage + TPI_ROLE_COUNT;
-         storage++) {
-        free(storage->observation.items);
-        free(storage->observation.results);
-        free(storage->arrays);
-        memset(storage, 0, sizeof *storage);
-    }
 }
 
-void tpi_continue_runs_in_fork(const tpi_body *body)
+void tpi_trim_storage(void)
 {
-    tpi_release_buffers();
-    tpi_install_traps(body);
-    tpi_watch_for_hangs();
+    tpi_storage *const storage = &tpi_context.storage;
+    if (storage->item_capacity * sizeof(tpi_item) + storage->result_capacity * sizeof(tpi_result) +
+            storage->array_capacity <=
+        KEPT_STORAGE)
+        return;
+    free(storage->items);
+    free(storage->results);
+    free(storage->arrays);
+    memset(storage, 0, offsetof(tpi_storage, draws));
+    /* Otherwise each of a test's sides would keep tens of megabytes. */
+    malloc_trim(0);
 }
 
-static void begin(const tpi_body *body, const tpi_case *self, tpi_role role)
+static void begin(const tpi_case *self, tpi_role role)
 {
-    tpi_context.follows_reference = role == TPI_TESTED && last_reference_case == self;
-    last_reference_case = role == TPI_REFERENCE ? self : NULL;
-    if (body->progress) {
-        if (!tpi_context.follows_reference)
-            tpi_copy_case(&body->progress->current, self);
-        body->progress->role = role;
-        body->progress->running = true;
-    }
+    /* An empty list is not null, so that a loop may add its count to it. */
+    static tpi_item no_items;
+    static tpi_result no_results;
+    const tpi_body *const body = tpi_context.body;
+    tpi_storage *const storage = &tpi_context.storage;
     tpi_context.listener = self->timed ? tpi_start_stopwatch() : body->listener;
     tpi_context.current = self;
     tpi_context.role = role;
+    tpi_context.calls_plainly = role == TPI_REFERENCE && !body->checks_reference_calls;
     tpi_context.counts = (tpi_counts){0};
-    tpi_context.seen = &tpi_context.storage[role].observation;
-    memset(tpi_context.seen, 0, offsetof(tpi_observation, known));
-    tpi_context.seen->fault.kind = TPI_NO_FAULT;
-    __atomic_store_n(&tpi_context.serial, tpi_context.serial + 1, __ATOMIC_RELAXED);
+    /* The compiler would clear it with an instruction that is slow to start. */
+    tpi_observation *const seen = tpi_context.seen;
+    tpi_paint((unsigned char *)seen, sizeof *seen, 0);
+    seen->items = storage->items ? storage->items : &no_items;
+    seen->results = storage->results ? storage->results : &no_results;
+    seen->known = storage->known;
+    seen->draws = storage->draws;
     tpi_reset_calls();
 }
 
-static void set_running(const tpi_body *body)
+static void set_running(bool is_running)
 {
-    tpi_on_body_thread = body;
-    __atomic_store_n(&tpi_context.body, body, __ATOMIC_RELEASE);
+    tpi_on_body_thread = is_running;
+    __atomic_store_n(&tpi_context.traps.is_armed, is_running, __ATOMIC_RELEASE);
 }
 
 /* False if the body was left by a jump. */
-__attribute__((noinline)) static bool call_body(const tpi_body *body)
+__attribute__((noinline)) static bool call_body(void)
 {
-    if (sigsetjmp(tpi_context.exit, 0)) {
-        set_running(NULL);
+    if (sigsetjmp(tpi_context.traps.resume, 0)) {
+        set_running(false);
         return false;
     }
-    set_running(body);
+    set_running(true);
     if (!tpi_set_vector_bytes(tpi_context.current->vector_bytes))
         tpi_refuse(NULL, "this CPU has no SVE vector length of %d bits",
                    8 * tpi_context.current->vector_bytes);
+    const tp_test_ *const test = tpi_context.body->test;
     tpi_resume_listener(&(const void *){NULL});
-    body->test->body(body->parameter);
-    set_running(NULL);
+    if (test->wrapper)
+        test->wrapper(test->body, tpi_context.body->parameter);
+    else
+        test->body(tpi_context.body->parameter);
+    set_running(false);
     return true;
 }
 
-const tpi_observation *tpi_run_case(const tpi_body *body, const tpi_case *self,
-                                    tpi_tier_set allowed, tpi_role role)
+static void describe_crash(tpi_fault *fault, const tpi_trap *trap)
 {
-    begin(body, self, role);
-    tpi_cap_process(allowed);
-    tpi_context.calls_plainly = role == TPI_REFERENCE && allowed == tpi_tier_bit(TP_TIER_SCALAR);
-    const tpi_modes outside = outside_modes;
-    tpi_modes inside = outside;
+    fault->crash.signal = trap->number;
+    fault->crash.code = trap->code;
+    fault->crash.address = trap->address;
+    fault->crash.access = trap->access;
+    if (trap->number == SIGILL)
+        tpi_name_address((const void *)trap->address, fault->text, sizeof fault->text);
+    if (trap->number == SIGSEGV && trap->code != SI_KERNEL)
+        tpi_blame_buffer(fault, trap->address, trap->access);
+}
+
+/* Turns what ended the run, if it was a trap, into its fault. */
+static void take_trap(void)
+{
+    static const tpi_fault_kind kinds[] = {[TPI_TRAPPED_SIGNAL] = TPI_CRASH,
+                                           [TPI_TRAPPED_EXIT] = TPI_EXIT,
+                                           [TPI_TRAPPED_INTERRUPT] = TPI_HANG};
+    const tpi_trap trap = tpi_take_trap();
+    tpi_context.seen->spoils_process = tpi_context.traps.stopped_a_thread ||
+                                       trap.kind == TPI_TRAPPED_INTERRUPT ||
+                                       (trap.kind == TPI_TRAPPED_SIGNAL && trap.number == SIGABRT);
+    tpi_fault *const fault = trap.kind == TPI_NO_TRAP ? NULL : tpi_raise(kinds[trap.kind], NULL);
+    if (fault && fault->kind == TPI_EXIT)
+        fault->exit.status = trap.number;
+    else if (fault && fault->kind == TPI_CRASH)
+        describe_crash(fault, &trap);
+}
+
+tpi_observation *tpi_run_case(const tpi_case *self, tpi_role role)
+{
+    tpi_observation *const seen = tpi_context.seen;
+    begin(self, role);
+    tpi_modes inside = tpi_context.outside_modes;
     if (self->fp_mode != TPI_FP_NEAREST) {
         tpi_enter_fp_mode(self->fp_mode);
         inside = tpi_read_modes();
     }
 
-    const bool returned = call_body(body);
+    const bool returned = call_body();
     tpi_pause_listener(NULL);
     const bool modes_kept = returned && tpi_check_modes(inside, tpi_read_modes(), NULL);
     if (!modes_kept || self->fp_mode != TPI_FP_NEAREST)
-        tpi_write_modes(outside);
+        tpi_write_modes(tpi_context.outside_modes);
     if (!returned) {
-        tpi_explain_trap();
+        take_trap();
         tpi_reset_thread_override();
-        if (tpi_context.seen->fault.kind != TPI_NO_FAULT)
+        if (seen->fault)
             tpi_reset_machine();
     }
     if (self->timed)
-        tpi_context.seen->nanoseconds = tpi_stop_stopwatch();
+        seen->nanoseconds = tpi_stop_stopwatch();
     tpi_check_buffers();
-    tpi_context.seen->usage = tpi_take_usage();
-    if (body->progress)
-        body->progress->running = false;
-    return tpi_context.seen;
+    if (tpi_context.uses_arena)
+        tpi_leave_arena();
+    tpi_context.ever_declared |= seen->declared;
+    tpi_take_usage(&seen->usage);
+    return seen;
 }

@@ -90,3 +90,11 @@ bool tpi_decode_case(const char *token, tpi_case *self)
     list.count--;
     return list.values[list.count] == checksum(&list) && tpi_case_from_numbers(&list, self);
 }
+
+bool tpi_is_same_case(const tpi_case *a, const tpi_case *b)
+{
+    char tokens[2][TPI_TOKEN_SIZE];
+    tpi_encode_case(a, tokens[0]);
+    tpi_encode_case(b, tokens[1]);
+    return strcmp(tokens[0], tokens[1]) == 0;
+}

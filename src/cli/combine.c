@@ -75,7 +75,8 @@ bool tpi_combine(tpi_report *whole, const tpi_report *part)
         tpi_complain("out of memory");
         return false;
     }
-    memcpy(all + whole->count, part->verdicts, part->count * sizeof *all);
+    for (size_t i = 0; i < part->count; i++)
+        tpi_copy_verdict(&all[whole->count + i], &part->verdicts[i]);
     whole->verdicts = all;
     whole->count = count;
     sort(whole);
@@ -84,6 +85,8 @@ bool tpi_combine(tpi_report *whole, const tpi_report *part)
     for (size_t i = 1; i < count; i++)
         if (compare_titles(&all[i], &all[whole->count - 1]) != 0)
             memmove(&all[whole->count++], &all[i], sizeof *all);
+        else
+            tpi_free_verdict(&all[i]);
     return true;
 }
 
@@ -110,10 +113,7 @@ static bool save(const tpi_report *report, const char *path,
 /* A shard's run need not itself meet what all the shards together must. */
 static void check_coverage(tpi_report *whole)
 {
-    tpi_tier_set covered = 0;
-    for (const tpi_verdict *each = whole->verdicts; each < whole->verdicts + whole->count; each++)
-        if (each->outcome == TPI_PASSED || each->outcome == TPI_OTHER_SHARD || tpi_failed(each))
-            covered |= tpi_tier_bit(each->tier);
+    const tpi_tier_set covered = TPI_ALL_TIERS & ~tpi_missing_tiers(whole, TPI_ALL_TIERS);
     char missing[TPI_MESSAGE_SIZE];
     tpi_name_tiers(whole->run.required & ~covered, missing);
     if (*missing)

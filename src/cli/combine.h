@@ -3,9 +3,10 @@
 #define TPI_CLI_COMBINE_H
 
 #include "report/matrix.h"
+#include "source/settings.h"
 
 /* Reads a JSON report, with its verdicts in the order that tpi_find_verdict needs. Complains and
- * returns false if it cannot. The caller frees the verdicts. */
+ * returns false if it cannot. The caller frees the report. */
 bool tpi_load_report(const char *path, tpi_report *report);
 
 /* Keeps, for each test, parameter and tier, the verdict that says most: a failure, then a native

@@ -31,7 +31,7 @@ static bool is_repeat(const tpi_verdict *failed, const tpi_verdict *here, const 
         here = tpi_find_verdict(native, &lower);
     }
     return here && here->outcome == failed->outcome &&
-           is_same_fault(&here->failure.fault, &failed->failure.fault);
+           is_same_fault(&tpi_worst_failure(here)->fault, &tpi_worst_failure(failed)->fault);
 }
 
 /* Withdraws each failure that is no news, or may be qemu's own, so the native verdict stands. */
@@ -172,6 +172,6 @@ int tpi_command_matrix(int argc, char *argv[])
     tpi_start_run(&self.whole.run, &self.settings);
     TPI_SET_TEXT(self.whole.run.program, argv[optind]);
     const int status = run_suites(&self, argv + optind, (size_t)(own_count - optind), outputs);
-    free(self.whole.verdicts);
+    tpi_free_report(&self.whole);
     return status;
 }

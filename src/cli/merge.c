@@ -51,7 +51,8 @@ static void join_sweep(tpi_verdict *verdict, const tpi_report reports[], size_t 
             tpi_add_sweep(verdict, part);
         } else if (is_new) {
             first = report;
-            *verdict = *part;
+            tpi_free_verdict(verdict);
+            tpi_copy_verdict(verdict, part);
         }
     }
 }
@@ -105,7 +106,7 @@ static int merge(tpi_report *whole, char *const paths[], size_t count, tpi_outpu
     whole->run.effort = reports->run.effort;
     TPI_SET_TEXT(whole->run.program, reports->run.program);
     for (size_t i = 0; i < count; i++)
-        free(reports[i].verdicts);
+        tpi_free_report(&reports[i]);
     free(reports);
     return added < count ? TPI_EXIT_ERROR : tpi_conclude(whole, outputs);
 }
@@ -134,6 +135,6 @@ int tpi_command_merge(int argc, char *argv[])
     tpi_report whole = {0};
     tpi_start_run(&whole.run, &settings);
     const int status = merge(&whole, argv + optind, (size_t)(argc - optind), outputs);
-    free(whole.verdicts);
+    tpi_free_report(&whole);
     return status;
 }

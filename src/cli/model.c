@@ -45,10 +45,11 @@ const char *tpi_doubt_about_qemu(const tpi_verdict *verdict, tpi_architecture ar
         return "the test could not be set up under qemu:";
     if (verdict->outcome != TPI_FAILED_CASE)
         return NULL;
-    const tpi_fault_kind kind = verdict->failure.fault.kind;
+    const tpi_fault_kind kind = tpi_worst_failure(verdict)->fault.kind;
     const bool is_value = kind == TPI_DIFFERENCE || kind == TPI_COUNTS || kind == TPI_INEXACT ||
                           kind == TPI_ASSERTION;
-    if (architecture == TPI_ARCH_X86_64 && is_value && may_involve_floats(&verdict->failure))
+    if (architecture == TPI_ARCH_X86_64 && is_value &&
+        may_involve_floats(tpi_worst_failure(verdict)))
         return "a value differs under qemu, whose floating point is not exact. The emulated "
                "search stopped at that case.";
     return NULL;

@@ -99,7 +99,7 @@ void tpi_show_output(const tpi_pass *pass)
 
 void tpi_end_pass(tpi_pass *pass)
 {
-    free(pass->report.verdicts);
+    tpi_free_report(&pass->report);
     if (pass->output)
         fclose(pass->output);
 }

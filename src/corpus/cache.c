@@ -61,7 +61,7 @@ const tpi_palette *tpi_make_palette(const tpi_domain *domain, bool avoid_subnorm
         create_cache();
     const uint32_t kind = tpi_palette_kind(domain, avoid_subnormals);
     tpi_palette *const palette =
-        tpi_palettes ? &tpi_palettes[tpi_palette_slot(domain, kind)] : fallback;
+        tpi_palettes ? &tpi_palettes[tpi_palette_index(domain, kind)] : fallback;
     if (palette == fallback || !palette->parts || !tpi_palette_is_of(palette, domain, kind)) {
         /* A timeout may jump out of here, and must not leave a palette that looks whole. */
         palette->parts = 0;

@@ -2,34 +2,19 @@
 #ifndef TPI_ENGINE_EVIDENCE_H
 #define TPI_ENGINE_EVIDENCE_H
 
-#include "engine/job.h"
-#include "explain/pair.h"
+#include "engine/search.h"
 
-enum {
-    TPI_SIZE_SAMPLES = 4,
-    TPI_VARIED_SAMPLES = 32,
-};
-
-typedef struct tpi_sample {
-    bool is_taken;
-    uint64_t size;
-    tpi_case chosen;
-} tpi_sample;
-
-/* It starts zeroed. */
+/* It starts as zeros. */
 typedef struct tpi_evidence {
-    tpi_sample by_size[TPI_SIZE_SAMPLES];
-    tpi_sample varied[TPI_VARIED_SAMPLES];
-    bool has_choices;
-    bool results_differed;
-    bool asked; /* for the tier */
+    tpi_tier_set traced;
+    uint64_t codes[TP_TIER_COUNT]; /* 0 for a route that cannot be traced */
+    char reference_probed[TPI_NAME_SIZE];
 } tpi_evidence;
 
-/* Picks the cases to trace, by what the reference saw: each tier's search then picks the same. */
-void tpi_sample_case(tpi_evidence *evidence, const tpi_case *tried, const tpi_finding *finding);
+/* Before the sides end: traces those whose verdicts are still open. */
+void tpi_trace_routes(tpi_search *search, tpi_evidence *evidence);
 
-/* Finishes the pair's routed sides, and completes a verdict that is otherwise decided. */
-void tpi_weigh_evidence(const tpi_evidence *evidence, const tpi_job *job, tpi_pair *pair,
-                        tpi_verdict *verdict);
+/* After they have ended, and their probes have spoken: fails the routes that prove nothing. */
+void tpi_weigh_evidence(tpi_search *search, tpi_evidence *evidence);
 
 #endif

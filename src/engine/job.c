@@ -1,154 +1,213 @@
-/* Which tiers a test has, which of them can run here, and which can share a verdict. */
-#include "engine/job.h"
+/* Runs a job's phases in order, and concludes its verdicts. */
+#include "arch/vector_length.h"
+#include "engine/ending.h"
+#include "engine/evidence.h"
+#include "engine/first.h"
+#include "engine/phases.h"
+#include "judge/distances.h"
 
-#include "case/options.h"
-#include "side/route/route.h"
-#include "tier/list.h"
-
+#include <errno.h>
 #include <stdio.h>
-#include <tierparity/parity.h>
+#include <stdlib.h>
 
-static bool parse_option(const char *option, const char *list, bool single, tpi_tier_set *tiers,
-                         char error[TPI_TEXT_SIZE])
+enum {
+    /* After this many cases, a tp_assume that has dropped nearly all is an error. */
+    PATIENCE = 20000,
+};
+
+static void find_vector_lengths(tpi_plan *plan, tpi_tier_set tiers)
 {
-    char message[TPI_MESSAGE_SIZE];
-    if (!tpi_parse_tiers(list, tiers, message))
-        snprintf(error, TPI_TEXT_SIZE, "%s: %s", option, message);
-    else if (!*tiers || (single && __builtin_popcount(*tiers) > 1))
-        snprintf(error, TPI_TEXT_SIZE, "%s must name %s tier", option,
-                 single ? "one" : "at least one");
+    TPI_EACH_TIER(tier, tiers)
+        if (tpi_tier_closure(tier) & tpi_tier_bit(TP_TIER_SVE))
+            plan->scalable_tiers |= tpi_tier_bit(tier);
+    if (!plan->scalable_tiers)
+        return;
+    for (unsigned bytes = TPI_SVE_STEP; bytes <= TPI_SVE_GREATEST; bytes += TPI_SVE_STEP)
+        plan->vector_lengths |= (uint32_t)tpi_set_vector_bytes(bytes) << (bytes / TPI_SVE_STEP - 1);
+    tpi_set_vector_bytes(0);
+}
+
+static void take_planned(tpi_purpose *purpose __attribute__((unused)), tpi_search *search,
+                         tpi_tier_run *run, const tpi_judged *judged)
+{
+    tpi_verdict *const verdict = run->verdict;
+    tpi_count_finding(&verdict->histogram, &judged->finding);
+    tpi_count_case(search, run, judged);
+    if (verdict->dropped == PATIENCE && verdict->outcome == TPI_UNDECIDED &&
+        tpi_mostly_dropped(verdict))
+        verdict->outcome = TPI_MOSTLY_DROPPED;
+}
+
+static void follow_plan(tpi_search *search, tpi_plan_phase last)
+{
+    tpi_plan *const plan = &search->plan;
+    plan->last_phase = last;
+    tpi_run_source(search, &plan->source, &(tpi_purpose){.take = take_planned});
+    if (plan->error)
+        tpi_refuse_search(search, plan->error);
+    TPI_EACH_TIER(tier, tpi_active_tiers(search))
+        search->runs[tier].verdict->cut_short |= plan->cut_short;
+}
+
+/* Every shard runs the combinations. A sweep that only later cases reveal is not shared. */
+static void follow_plan_and_sweep(tpi_search *search)
+{
+    follow_plan(search, TPI_COMBINING);
+    const bool is_shared = search->plan.shape.has_exhaustive;
+    if (!search->is_visiting)
+        follow_plan(search, TPI_PLAN_ENDED);
+    search->is_visiting = false;
+    if (search->plan.shape.has_exhaustive && tpi_active_tiers(search))
+        tpi_sweep_tiers(search, is_shared ? search->job->portion : (tpi_portion){0, 1});
+}
+
+static void run_cases(tpi_search *search)
+{
+    const tpi_settings *const settings = search->job->settings;
+    tpi_case first = settings->replay;
+    if (!settings->replaying)
+        tpi_first_case(&search->plan, &first);
+    tpi_run_first_case(search, &first);
+    if (!tpi_active_tiers(search))
+        return;
+    tpi_single_source replay = tpi_single_case(&first, TPI_ALL_TIERS);
+    if (settings->replaying)
+        tpi_run_source(search, &replay.source, &(tpi_purpose){.take = take_planned});
     else
-        return true;
+        follow_plan_and_sweep(search);
+}
+
+static void refuse_empty_pass(const tpi_search *search, tpi_tier_run *run)
+{
+    const ParityTest_options *const options = tpi_options_of(search);
+    tpi_verdict *const verdict = run->verdict;
+    if (!options->via)
+        tpi_tally_code(&run->tally, verdict);
+    /* What the test proves as a whole is for its own shard to say. */
+    if (search->job->portion.index || search->job->settings->replaying)
+        return;
+    verdict->outcome = options->signal || options->exit_code
+                           ? TPI_CANNOT_RUN
+                           : tpi_find_empty_pass(&run->tally, verdict, options->via);
+    if (options->signal)
+        snprintf(verdict->text, sizeof verdict->text,
+                 "it should have raised signal %d, and did not.", options->signal);
+    else if (options->exit_code)
+        snprintf(verdict->text, sizeof verdict->text,
+                 "it should have exited with status %d, and did not.", options->exit_code);
+}
+
+static bool has_compared_values(const tpi_search *search)
+{
+    TPI_EACH_TIER(tier, tpi_undecided_tiers(search))
+        if (search->runs[tier].verdict->compared)
+            return true;
     return false;
 }
 
-/* The lowest of these tiers that this architecture has, or else of all. */
-static tp_tier lowest(tpi_tier_set tiers)
+static void run_phases(tpi_search *search)
 {
-    const tpi_tier_set here = tiers & tpi_architecture_tiers(TPI_ARCH_HOST);
-    return (tp_tier)__builtin_ctz(here ? here : tiers);
-}
-
-static bool tiers_of_routes(const tp_route *routes, tpi_tier_set *tiers, char error[TPI_TEXT_SIZE])
-{
-    *tiers = 0;
-    for (const tp_route *route = routes; route->tier; route++) {
-        tpi_tier_set tier;
-        if (!parse_option("a route's .tier", route->tier, true, &tier, error))
-            return false;
-        if (*tiers & tier) {
-            snprintf(error, TPI_TEXT_SIZE, ".via has two routes for %.40s", route->tier);
-            return false;
-        }
-        *tiers |= tier;
+    const tpi_job *const job = search->job;
+    const bool is_own_shard = !job->portion.index;
+    run_cases(search);
+    if (job->settings->bench && is_own_shard)
+        tpi_time_tiers(search);
+    TPI_EACH_TIER(tier, tpi_undecided_tiers(search))
+        refuse_empty_pass(search, &search->runs[tier]);
+    if (job->recorded.bytes && is_own_shard && tpi_active_tiers(search))
+        tpi_compare_with_record(search);
+    tpi_explain_failures(search);
+    if (job->settings->record[0] && is_own_shard && has_compared_values(search))
+        tpi_record_track(search);
+    /* The reference's sites go with its side. */
+    TPI_EACH_TIER(tier, is_own_shard ? tpi_undecided_tiers(search) : 0) {
+        tpi_verdict *const verdict = search->runs[tier].verdict;
+        const bool whole_plan =
+            verdict->declared && !job->settings->replaying && !verdict->cut_short;
+        tpi_tally_warnings(&search->runs[tier].tally, verdict, whole_plan);
+        if (whole_plan)
+            tpi_warn_of_variety(&search->variety, verdict);
     }
-    if (!*tiers)
-        snprintf(error, TPI_TEXT_SIZE, ".via has no route");
-    return *tiers;
-}
 
-bool tpi_tiers_of_test(const tp_test_ *test, tpi_test_tiers *tiers, char error[TPI_TEXT_SIZE])
-{
-    const ParityTest_options *const options = &test->options;
-    tpi_tier_set reachable = TPI_ALL_TIERS;
-    if (options->via && !tiers_of_routes(options->via, &reachable, error))
-        return false;
-    tiers->named = options->via         ? reachable
-                   : test->kernel_tiers ? test->kernel_tiers
-                                        : tpi_architecture_tiers(TPI_ARCH_HOST);
-    tpi_tier_set reference = tpi_tier_bit(lowest(reachable));
-    if ((options->tiers && !parse_option(".tiers", options->tiers, false, &tiers->named, error)) ||
-        (options->reference &&
-         !parse_option(".reference", options->reference, true, &reference, error)))
-        return false;
-    tiers->reference = tpi_best_tier(reference);
-
-    const tpi_tier_set unreachable =
-        (tiers->named | reference) & ~reachable & tpi_architecture_tiers(TPI_ARCH_HOST);
-    const bool comparable =
-        !options->reference || !options->tiers || tiers->reference == TP_TIER_SCALAR ||
-        (tiers->named & tpi_architecture_tiers(tpi_tiers[tiers->reference].architecture));
-    tp_tolerance tolerance;
-    const char *const wrong = tpi_resolve_tolerance(options, NULL, TP_F64, &tolerance);
-    if (unreachable && tpi_masks_cpuid(test))
-        tpi_set_text(
-            error, TPI_TEXT_SIZE,
-            "tp_via_cpuid cannot reach scalar: every x86-64 program takes SSE2 for granted");
-    else if (unreachable)
-        snprintf(error, TPI_TEXT_SIZE, ".via has no route for %s",
-                 tp_tier_name(tpi_best_tier(unreachable)));
-    else if (wrong)
-        tpi_set_text(error, TPI_TEXT_SIZE, wrong);
-    else if (!comparable)
-        snprintf(error, TPI_TEXT_SIZE,
-                 "no CPU has both the reference, %s, and one of the test's tiers",
-                 tp_tier_name(tiers->reference));
-    return !unreachable && !wrong && comparable;
-}
-
-tpi_outcome tpi_skip_reason(tp_tier tier, tp_tier reference, const tpi_settings *settings)
-{
-    if (!(tpi_architecture_tiers(TPI_ARCH_HOST) & tpi_tier_bit(tier)))
-        return TPI_OTHER_ARCHITECTURE;
-    if (!tp_cpu_has(tier))
-        return TPI_NOT_ON_CPU;
-    if (settings->tiers && !(settings->tiers & tpi_tier_bit(tier)))
-        return TPI_NOT_SELECTED;
-    return tp_cpu_has(reference) ? TPI_UNDECIDED : TPI_NO_REFERENCE;
-}
-
-void tpi_start_verdict(tpi_verdict *verdict, const tp_test_ *test, int32_t parameter, tp_tier tier,
-                       tp_tier reference, tpi_outcome outcome)
-{
-    memset(verdict, 0, offsetof(tpi_verdict, failure));
-    TPI_SET_TEXT(verdict->suite, test->suite);
-    TPI_SET_TEXT(verdict->name, test->name);
-    verdict->parameter = parameter;
-    verdict->tier = tier;
-    verdict->reference = reference;
-    verdict->same_as = (tp_tier)TPI_NO_TIER;
-    verdict->outcome = outcome;
-    if (outcome == TPI_NOT_ON_CPU) {
-        static tpi_cpu cpu;
-        static bool is_read;
-        cpu = is_read ? cpu : tpi_read_cpu();
-        is_read = true;
-        tpi_name_missing(&cpu, tier, verdict->text);
+    tpi_evidence evidence = {0};
+    const bool needs_evidence = tpi_options_of(search)->via && is_own_shard;
+    if (needs_evidence)
+        tpi_trace_routes(search, &evidence);
+    tpi_end_sides(search, evidence.reference_probed);
+    if (needs_evidence) {
+        tpi_weigh_evidence(search, &evidence);
+        TPI_EACH_TIER(tier, TPI_ALL_TIERS)
+            tpi_end_side(&search->groups[0]->tested[tier]);
     }
+    tpi_offer_to_debugger(search);
 }
 
-bool tpi_can_share(const tpi_verdict *verdict)
+static void conclude(const tpi_search *search, const tpi_tier_run *run)
 {
-    const bool code_failed =
-        verdict->outcome == TPI_FAILED_CASE && verdict->failure.fault.kind != TPI_MISUSE &&
-        (!verdict->failure.in_reference || verdict->tier == verdict->reference);
-    return verdict->declared && (verdict->outcome == TPI_PASSED || code_failed);
+    tpi_verdict *const verdict = run->verdict;
+    if (!verdict->max_ulp && !verdict->sweep.total)
+        verdict->histogram.counts[0] = 0;
+    if (verdict->outcome == TPI_UNDECIDED && search->job->portion.index)
+        verdict->outcome = verdict->sweep.done ? TPI_PASSED : TPI_OTHER_SHARD;
+    else if (verdict->outcome == TPI_UNDECIDED)
+        verdict->outcome = search->job->settings->strict && verdict->warning_count
+                               ? TPI_STRICT_WARNING
+                               : TPI_PASSED;
+    if (verdict->outcome != TPI_PASSED && verdict->outcome != TPI_STRICT_WARNING)
+        verdict->warning_count = 0;
+    tpi_tier_figures *const figures = search->result->figures;
+    figures[verdict->tier].seconds += search->reference_seconds;
+    TPI_EACH_TIER(tier, run->tiers & ~tpi_tier_bit(verdict->tier)) {
+        tpi_share_verdict(&search->result->verdicts[tier], verdict);
+        figures[tier].timed_out = figures[verdict->tier].timed_out;
+    }
+    TPI_EACH_TIER(tier, run->tiers & search->plan.scalable_tiers)
+        search->result->verdicts[tier].vector_lengths = search->plan.vector_lengths;
 }
 
-void tpi_share_verdict(tpi_verdict *verdict, const tpi_verdict *from)
+static void search_tiers(tpi_search *search)
 {
-    const tp_tier tier = verdict->tier;
-    memcpy(verdict, from, offsetof(tpi_verdict, warning_count));
-    verdict->tier = tier;
-    verdict->outcome = TPI_PASSED;
-    if (tpi_failed(from) || from->same_as == (tp_tier)TPI_NO_TIER)
-        verdict->same_as = from->tier;
+    const tpi_job *const job = search->job;
+    tpi_start_plan(&search->plan, tpi_options_of(search), job->settings);
+    find_vector_lengths(&search->plan, job->running);
+    search->is_visiting = job->portion.index;
+    search->group_count = 1;
+    run_phases(search);
+    for (size_t i = search->group_count; i-- > 0;)
+        tpi_close_group(search->groups[i]);
+    TPI_EACH_TIER(tier, search->leaders)
+        conclude(search, &search->runs[tier]);
+    /* A visit to a plain body ends after one tier. */
+    TPI_EACH_TIER(tier, job->running)
+        if (search->result->verdicts[tier].outcome == TPI_UNDECIDED)
+            search->result->verdicts[tier].outcome = TPI_OTHER_SHARD;
+    search->result->logged = search->side_options.logged;
+    tpi_free_plan(&search->plan);
 }
 
-void tpi_mark_same_code(tpi_verdict *verdicts, size_t count)
+void tpi_run_job(const tpi_job *job, tpi_job_result *result)
 {
-    for (tpi_verdict *verdict = verdicts; verdict < verdicts + count; verdict++)
-        for (const tpi_verdict *lower = verdicts; lower < verdicts + count; lower++)
-            if (verdict->outcome == TPI_PASSED && verdict->code && lower->code == verdict->code &&
-                lower->tier < verdict->tier && lower->tier < verdict->same_as)
-                verdict->same_as = lower->tier;
-}
-
-tpi_tier_set tpi_running_tiers(const tpi_test_tiers *tiers, const tpi_settings *settings)
-{
-    tpi_tier_set running = 0;
-    for (tp_tier tier = 0; tier < TP_TIER_COUNT; tier++)
-        if (tpi_skip_reason(tier, tiers->reference, settings) == TPI_UNDECIDED)
-            running |= tpi_tier_bit(tier);
-    return running & tiers->named;
+    TPI_EACH_TIER(tier, job->running)
+        tpi_start_verdict(&result->verdicts[tier], job->test, tier, job->reference, job->settings);
+    tpi_search *const search = calloc(1, sizeof *search);
+    if (search) {
+        search->job = job;
+        search->result = result;
+        search->side_options = (tpi_side_options){
+            .test = job->test,
+            .reference_tier = job->reference,
+            .strict = job->settings->strict,
+            /* Its own tier's side runs only some of the cases. */
+            .checks_reference_calls =
+                job->reference != TP_TIER_SCALAR || (job->running & tpi_tier_bit(job->reference)),
+            .shows_route_output = job->settings->replaying,
+        };
+        search->groups[0] = tpi_open_group(&search->side_options);
+    }
+    if (search && search->groups[0])
+        search_tiers(search);
+    else
+        tpi_fail_with(result->error, "the system refused the memory for its sides: %s",
+                      strerror(errno));
+    free(search);
 }

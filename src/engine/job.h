@@ -1,59 +1,44 @@
-/* Which tiers a test has, and which of them can run here. */
+/* A job: one test and parameter, on all of its tiers that run. */
 #ifndef TPI_ENGINE_JOB_H
 #define TPI_ENGINE_JOB_H
 
-#include "engine/shard.h"
-#include "result/verdict.h"
+#include "engine/tiers.h"
 #include "side/side.h"
-#include "source/settings.h"
+#include "source/sweep.h"
 
-typedef struct tpi_test_tiers {
-    tpi_tier_set named; /* each gets a test and a verdict */
-    tp_tier reference;
-} tpi_test_tiers;
+/* Is told how far a long sweep has come, and at its end that the fraction is 1. */
+typedef void tpi_progress_shower(const tp_test_ *test, double fraction, double seconds);
 
-/* False, with a message, if the test's options are wrong. */
-bool tpi_tiers_of_test(const tp_test_ *test, tpi_test_tiers *tiers, char error[TPI_TEXT_SIZE]);
-
-/* Why a tier is skipped, or TPI_UNDECIDED if it runs. */
-tpi_outcome tpi_skip_reason(tp_tier tier, tp_tier reference, const tpi_settings *settings);
-
-/* The tiers of a test that are not skipped. */
-tpi_tier_set tpi_running_tiers(const tpi_test_tiers *tiers, const tpi_settings *settings);
-
-/* Makes a verdict that has only its title and, if the tier is skipped, the reason. */
-void tpi_start_verdict(tpi_verdict *verdict, const tp_test_ *test, int32_t parameter, tp_tier tier,
-                       tp_tier reference, tpi_outcome outcome);
-
-/* One test, parameter and tier, to be searched. */
 typedef struct tpi_job {
-    tpi_body body;
-    tpi_side_opener *open_side;
+    const tpi_test *test;
     const tpi_settings *settings;
-    tpi_tier_set others; /* the test's other tiers in this run */
-    /* If not null, kept up to date with the tiers whose presence could change a case. A tier that
-     * differs from this one in none of them runs the same code. */
-    tpi_tier_set *sensitive;
+    tpi_tier_set running;
+    tp_tier reference;
     tpi_portion portion;
-    /* Either may be null. A sweep calls the first in each process that it forks. */
-    void (*detach)(void);
-    void (*show_progress)(const tpi_verdict *verdict, double fraction, double seconds);
+    double timeout;       /* for each tier, in seconds; 0 for none */
+    const char *debugger; /* as in tpi_side_options; or null */
+    tpi_progress_shower *show_progress;
+    /* The cases that TIERPARITY_AGAINST has for it, inflated. `bytes` is null if it has none. */
+    tpi_cursor recorded;
 } tpi_job;
 
-static inline bool tpi_run_same_code(tp_tier a, tp_tier b, tpi_tier_set sensitive)
-{
-    return !((tpi_tier_closure(a) ^ tpi_tier_closure(b)) & sensitive);
-}
+/* What a test framework wants to know of a tier, beyond its verdict. */
+typedef struct tpi_tier_figures {
+    double seconds;
+    uint64_t assertions; /* of a plain body */
+    bool timed_out;
+} tpi_tier_figures;
 
-/* Whether another tier that runs the same code can take this verdict instead of its own search. */
-bool tpi_can_share(const tpi_verdict *verdict);
+/* It starts as zeros, and has entries only for the tiers that run. */
+typedef struct tpi_job_result {
+    tpi_verdict verdicts[TP_TIER_COUNT];
+    tpi_tier_figures figures[TP_TIER_COUNT];
+    char error[TPI_TEXT_SIZE]; /* why the job could not run at all; the verdicts are then unset */
+    tpi_log_counts logged;
+    tpi_bytes track; /* for TIERPARITY_RECORD, as it is stored */
+} tpi_job_result;
 
-/* Decides `verdict` from that of a tier that runs the same code. A failure is reported only once.
- */
-void tpi_share_verdict(tpi_verdict *verdict, const tpi_verdict *from);
-
-/* Marks the passes that ran the same code as a lower tier, among one test and parameter's verdicts.
- */
-void tpi_mark_same_code(tpi_verdict *verdicts, size_t count);
+/* The caller frees the verdicts and the track. */
+void tpi_run_job(const tpi_job *job, tpi_job_result *result);
 
 #endif

@@ -1,12 +1,8 @@
 /* Chooses the cases of a test's track in a record, and runs the reference tier on them. */
-#include "engine/recording.h"
-
 #include "base/random.h"
-#include "explain/explain.h"
+#include "engine/phases.h"
 #include "side/record/file.h"
 #include "side/record/track.h"
-#include "source/plan.h"
-#include "tier/override.h"
 
 #include <stdlib.h>
 
@@ -26,82 +22,97 @@ enum {
     LONG_CASE = 8 << 10,
 };
 
-typedef struct recording {
-    const tpi_job *job;
-    tpi_verdict *verdict;
-    tpi_pair pair;
+/* The plan, with each case as a later build will read it: without what the format leaves out. */
+typedef struct stored_plan {
+    tpi_source source;
     tpi_plan plan;
-    tpi_recorder recorder;
+    tp_tier tier;
     tpi_bytes scratch;
+} stored_plan;
+
+typedef struct recording {
+    tpi_purpose purpose;
+    stored_plan cases;
+    tpi_recorder recorder;
     uint64_t offered;
-    tpi_case batch[TPI_BATCH_SIZE];
 } recording;
 
-/* The case that is run is the one that a later build reads, without what the format leaves out. */
-static void reread(recording *self, tpi_case *planned)
+static void next(tpi_source *source, tpi_batch *batch)
 {
-    self->scratch.size = 0;
-    tpi_put_case(&self->scratch, planned);
-    tpi_take_case(&(tpi_cursor){self->scratch.bytes, self->scratch.size, false}, planned);
-}
-
-static bool is_kept(recording *self, const tpi_finding *finding)
-{
-    if (finding->known || (finding->ending != TPI_FINISHED && finding->ending != TPI_DROPPED))
-        return false;
-    const uint64_t word = tpi_random(self->plan.seed, self->offered++);
-    return self->plan.phase == TPI_COMBINING || self->offered <= FIRST_CASES ||
-           finding->seen[TPI_REFERENCE]->bytes >= LONG_CASE ||
-           tpi_below(word, efforts[self->job->settings->effort].sampling) == 0;
-}
-
-static void follow_plan(recording *self)
-{
-    for (size_t count; (count = tpi_plan_next(&self->plan, self->batch)) > 0;) {
-        for (size_t i = 0; i < count; i++)
-            reread(self, &self->batch[i]);
-        tpi_submit(&self->pair, self->batch, count);
-        for (const tpi_case *tried = self->batch; tried < self->batch + count; tried++) {
-            const tpi_finding *const finding = tpi_collect(&self->pair);
-            if (finding->fault) {
-                self->verdict->outcome = TPI_FAILED_CASE;
-                tpi_explain(self->job, &self->pair, tried, &self->verdict->failure);
-                return;
-            }
-            if (is_kept(self, finding))
-                tpi_record_case(&self->recorder, tried, finding->seen);
-            if (!tpi_plan_observe(&self->plan, finding->seen[TPI_REFERENCE]))
-                break;
-        }
+    stored_plan *const self = (stored_plan *)source;
+    self->plan.source.next(&self->plan.source, batch);
+    batch->tiers = tpi_tier_bit(self->tier);
+    for (tpi_case *planned = batch->cases; planned < batch->cases + batch->count; planned++) {
+        self->scratch.size = 0;
+        tpi_put_case(&self->scratch, planned);
+        tpi_take_case(&(tpi_cursor){self->scratch.bytes, self->scratch.size, false}, planned);
     }
 }
 
-void tpi_record_test(const tpi_job *job, tpi_verdict *verdict, tpi_bytes *tracks)
+static bool hear(tpi_source *source, const tpi_observation *reference, double seconds)
 {
-    recording *const self = calloc(1, sizeof *self);
-    if (!self) {
-        tracks->failed = true;
+    tpi_source *const plan = &((stored_plan *)source)->plan.source;
+    return plan->hear(plan, reference, seconds);
+}
+
+static void take(tpi_purpose *purpose, tpi_search *search, tpi_tier_run *run,
+                 const tpi_judged *judged)
+{
+    recording *const self = (recording *)purpose;
+    const tpi_finding *const finding = &judged->finding;
+    if (tpi_decide_by_case(search, run, judged) || finding->known ||
+        finding->ending == TPI_TOO_LARGE)
         return;
-    }
-    self->job = job;
-    self->verdict = verdict;
-    tpi_start_plan(&self->plan, &job->body.test->options, job->settings);
-    self->plan.effort = efforts[job->settings->effort].plan;
-    /* Two runs, with two poisons, show which elements the reference leaves untouched. */
-    if (tpi_open_pair(&self->pair, job->open_side, &job->body, verdict->reference,
-                      verdict->reference, verdict->text))
-        follow_plan(self);
-    else
-        verdict->outcome = TPI_CANNOT_RUN;
-    tpi_close_pair(&self->pair);
-    tpi_cap_process(tpi_tier_closure(verdict->tier));
+    const uint64_t word = tpi_random(self->cases.plan.seed, self->offered++);
+    /* Part 0 of a plan has one case for each combination of choices. */
+    if (run->part == 0 || self->offered <= FIRST_CASES ||
+        finding->seen[TPI_REFERENCE]->bytes >= LONG_CASE ||
+        tpi_below(word, efforts[search->job->settings->effort].sampling) == 0)
+        tpi_record_case(&self->recorder, judged->tried, finding->seen);
+}
 
-    tracks->failed = tracks->failed || self->scratch.failed || self->plan.error;
-    const tpi_track_key key = {job->body.test->suite, job->body.test->name, verdict->parameter};
-    if (verdict->outcome == TPI_PASSED)
-        tpi_store_track(tracks, &key, &self->recorder.track);
-    tpi_free_recorder(&self->recorder);
-    tpi_free_plan(&self->plan);
-    free(self->scratch.bytes);
-    free(self);
+/* Two runs of the reference tier, with two poisons, show which elements it leaves untouched. They
+ * have a search of their own, since that tier need not be one of the job's. */
+static void follow_plan(recording *self, tpi_search *search, tpi_search *own)
+{
+    const tpi_job *const job = search->job;
+    own->job = job;
+    own->groups[own->group_count++] = search->groups[0];
+    own->result->verdicts[job->reference] = (tpi_verdict){.tier = job->reference, .declared = true};
+    tpi_tier_run *const run = tpi_start_tier_run(own, job->reference);
+    tpi_run_source(own, &self->cases.source, &self->purpose);
+    if (self->cases.scratch.failed || self->cases.plan.error || self->recorder.track.failed)
+        tpi_refuse_search(own, "cannot add to the record: out of memory");
+    tpi_explain_failures(own);
+    if (run->verdict->outcome == TPI_UNDECIDED)
+        tpi_store_track(&search->result->track,
+                        &(tpi_track_key){job->test->written.suite, job->test->written.name,
+                                         job->test->parameter_number},
+                        &self->recorder.track);
+    else
+        tpi_take_outcome(search->runs[tpi_lowest_tier(tpi_undecided_tiers(search))].verdict,
+                         run->verdict);
+    tpi_free_verdict(run->verdict);
+}
+
+void tpi_record_track(tpi_search *search)
+{
+    const tpi_settings *const settings = search->job->settings;
+    recording self = {
+        .purpose = {.take = take, .needs_values = true},
+        .cases = {.source = {.next = next, .hear = hear}, .tier = search->job->reference}};
+    tpi_start_plan(&self.cases.plan, tpi_options_of(search), settings);
+    self.cases.plan.effort = efforts[settings->effort].plan;
+    tpi_job_result result = {0};
+    tpi_search *const own = calloc(1, sizeof *own);
+    if (own) {
+        own->result = &result;
+        follow_plan(&self, search, own);
+    }
+    if (!own || search->result->track.failed)
+        tpi_refuse_search(search, "cannot add to the record: out of memory");
+    free(own);
+    tpi_free_recorder(&self.recorder);
+    tpi_free_plan(&self.cases.plan);
+    free(self.cases.scratch.bytes);
 }

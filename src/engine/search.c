@@ -1,246 +1,155 @@
-/* The engine: plan, case, two sides, compare, shrink, verdict. */
+/* What one finding does to a search. */
 #include "engine/search.h"
 
-#include "case/machine.h"
-#include "engine/evidence.h"
-#include "engine/tally.h"
-#include "engine/timing.h"
-#include "explain/explain.h"
-#include "judge/distances.h"
-#include "source/plan.h"
-#include "source/sweep.h"
-#include "tier/override.h"
+#include "explain/describe.h"
 
+#include <signal.h>
 #include <stdlib.h>
 
-enum {
-    /* After this many cases, a tp_assume that has dropped them all is an error. */
-    PATIENCE = 20000,
-};
-
-typedef struct search {
-    const tpi_job *job;
-    tpi_verdict *verdict;
-    tpi_pair pair;
-    tpi_plan plan;
-    tpi_tally tally;
-    tpi_evidence evidence;
-    bool is_visiting; /* it looks for a sweep in a test of another shard */
-    tpi_case batch[TPI_BATCH_SIZE];
-} search;
-
-static uint32_t sve_vector_lengths(tp_tier tier)
+tpi_tier_set tpi_undecided_tiers(const tpi_search *search)
 {
-    uint32_t lengths = 0;
-    if (!(tpi_tier_closure(tier) & tpi_tier_bit(TP_TIER_SVE)))
-        return 0;
-    for (unsigned bytes = TPI_SVE_STEP; bytes <= TPI_SVE_GREATEST; bytes += TPI_SVE_STEP)
-        lengths |= (uint32_t)tpi_set_vector_bytes(bytes) << (bytes / TPI_SVE_STEP - 1);
-    tpi_set_vector_bytes(0);
-    return lengths;
+    tpi_tier_set undecided = 0;
+    TPI_EACH_TIER(tier, search->leaders)
+        if (search->runs[tier].verdict->outcome == TPI_UNDECIDED)
+            undecided |= tpi_tier_bit(tier);
+    return undecided;
 }
 
-static void start_plan(search *self)
+tpi_tier_set tpi_active_tiers(const tpi_search *search)
 {
-    tpi_start_plan(&self->plan, &self->job->body.test->options, self->job->settings);
-    self->plan.vector_lengths = sve_vector_lengths(self->verdict->tier);
-    self->verdict->vector_lengths = self->plan.vector_lengths;
+    tpi_tier_set active = tpi_undecided_tiers(search);
+    TPI_EACH_TIER(tier, active)
+        active &= ~(search->runs[tier].is_complete ? tpi_tier_bit(tier) : 0);
+    return active;
 }
 
-/* Adds a finding to the verdict. False if that decides it. */
-static bool accept(search *self, const tpi_case *tried, const tpi_finding *finding)
+tpi_tier_run *tpi_start_tier_run(tpi_search *search, tp_tier tier)
 {
-    tpi_verdict *const verdict = self->verdict;
-    tpi_tally_case(&self->tally, finding);
-    tpi_count_finding(&verdict->histogram, finding);
-    if (self->job->body.test->options.via)
-        tpi_sample_case(&self->evidence, tried, finding);
-    if (self->job->sensitive)
-        __atomic_store_n(self->job->sensitive, self->tally.sensitive, __ATOMIC_RELAXED);
-    if (self->is_visiting && tpi_decides_test(finding)) {
+    search->leaders |= tpi_tier_bit(tier);
+    search->runs[tier].verdict = &search->result->verdicts[tier];
+    search->runs[tier].tiers = tpi_tier_bit(tier);
+    return &search->runs[tier];
+}
+
+static tpi_tier_set tiers_like(tp_tier leader, tpi_tier_set tiers, tpi_tier_set sensitive)
+{
+    TPI_EACH_TIER(tier, tiers)
+        if (!tpi_run_same_code(leader, tier, sensitive))
+            tiers &= ~tpi_tier_bit(tier);
+    return tiers;
+}
+
+tpi_tier_set tpi_split_run(tpi_search *search, tpi_tier_run *run, tpi_tier_set sensitive)
+{
+    const tpi_tier_set before = search->leaders;
+    tpi_tier_set left = run->tiers;
+    run->sensitive |= sensitive;
+    run->tiers = tiers_like(run->verdict->tier, left, run->sensitive);
+    for (left &= ~run->tiers; left;) {
+        const tp_tier tier = tpi_lowest_tier(left);
+        search->runs[tier] = *run;
+        tpi_tier_run *const branch = tpi_start_tier_run(search, tier);
+        branch->tiers = tiers_like(tier, left, run->sensitive);
+        branch->first_seen = NULL;
+        branch->experiment = NULL;
+        tpi_copy_verdict(branch->verdict, run->verdict);
+        branch->verdict->tier = tier;
+        left &= ~branch->tiers;
+    }
+    return search->leaders & ~before;
+}
+
+/* Whether the tested side ended as the test's .signal or .exit_code says that it should. */
+static bool ends_as_expected(const ParityTest_options *options, const tpi_finding *finding)
+{
+    const tpi_fault *const fault = finding->seen[TPI_TESTED]->fault;
+    if (!fault)
+        return false;
+    if (fault->kind == TPI_EXIT)
+        return options->exit_code && (fault->exit.status & UINT8_MAX) == options->exit_code;
+    return fault->kind == TPI_CRASH ? fault->crash.signal == options->signal
+                                    : options->signal == SIGSEGV && tpi_is_at_guard(fault);
+}
+
+static void fail(tpi_tier_run *run, const tpi_judged *judged)
+{
+    tpi_verdict *const verdict = run->verdict;
+    tpi_finding finding = judged->finding;
+    verdict->outcome = TPI_FAILED_CASE;
+    /* Only a plain body goes on after a fault, and so has several. */
+    const size_t count = verdict->declared ? 1 : finding.seen[TPI_TESTED]->fault_count;
+    for (size_t i = 0; i < count; i++, finding.fault++) {
+        tpi_failure *const failure = tpi_add_failure(verdict);
+        if (!failure)
+            return;
+        tpi_describe(failure, judged->tried, &finding, false);
+        failure->has_case = verdict->declared;
+    }
+    if (!verdict->declared || judged->finding.fault->kind == TPI_MISUSE)
+        return;
+    run->experiment = malloc(sizeof *run->experiment);
+    if (run->experiment)
+        tpi_start_experiment(run->experiment, judged->tried, &judged->finding);
+}
+
+static void time_out(tpi_search *search, tpi_verdict *verdict, const tpi_judged *judged)
+{
+    const tpi_observation *const *const seen = judged->finding.seen;
+    search->result->figures[verdict->tier].timed_out = true;
+    verdict->outcome = TPI_NO_VERDICT;
+    TPI_SET_TEXT(verdict->text, "the time ran out");
+    tpi_failure *const failure = seen[TPI_TESTED]->declared ? tpi_add_failure(verdict) : NULL;
+    if (failure) {
+        failure->has_case = true;
+        failure->in_reference = seen[TPI_REFERENCE]->ending == TPI_TIMED_OUT && verdict->declared;
+        tpi_copy_case(&failure->shrunk, judged->tried);
+    }
+}
+
+bool tpi_decide_by_case(tpi_search *search, tpi_tier_run *run, const tpi_judged *judged)
+{
+    const tpi_finding *const finding = &judged->finding;
+    if (!finding->fault && finding->ending < TPI_SKIPPED)
+        return false;
+    /* With several groups, an earlier case can be judged after a later one. It takes its place. */
+    tpi_verdict *const verdict = run->verdict;
+    tpi_free_verdict(verdict);
+    free(run->experiment);
+    run->experiment = NULL;
+    run->decided_at = judged->number;
+    if (search->is_visiting) {
         verdict->outcome = TPI_OTHER_SHARD;
+    } else if (ends_as_expected(tpi_options_of(search), finding)) {
+        verdict->outcome = TPI_PASSED;
     } else if (finding->fault) {
-        verdict->outcome = TPI_FAILED_CASE;
-        tpi_explain(self->job, &self->pair, tried, &verdict->failure);
-        /* The report names the length, and a replay on another CPU sets it. */
-        if (self->plan.vector_lengths && !verdict->failure.shrunk.vector_bytes)
-            verdict->failure.shrunk.vector_bytes = (uint16_t)tpi_own_vector_bytes();
-    } else if (finding->ending == TPI_SKIPPED) {
+        fail(run, judged);
+    } else if (finding->ending == TPI_TIMED_OUT) {
+        time_out(search, verdict, judged);
+    } else {
         const tpi_role role =
             finding->seen[TPI_TESTED]->ending == TPI_SKIPPED ? TPI_TESTED : TPI_REFERENCE;
         verdict->outcome = TPI_SKIPPED_BY_TEST;
-        TPI_SET_TEXT(verdict->text, finding->seen[role]->fault.text);
-    } else if (verdict->dropped == PATIENCE && tpi_mostly_dropped(verdict)) {
-        verdict->outcome = TPI_MOSTLY_DROPPED;
+        TPI_SET_TEXT(verdict->text, finding->seen[role]->reason);
     }
-    return verdict->outcome == TPI_UNDECIDED;
+    return true;
 }
 
-/* The other tiers try the reference at every length. Its own test needs the long ones only for a
- * tier that will share its verdict. */
-static bool needs_long_cases(const search *self)
+void tpi_count_case(tpi_search *search, tpi_tier_run *run, const tpi_judged *judged)
 {
-    const tpi_verdict *const verdict = self->verdict;
-    bool needed = verdict->tier != verdict->reference || !self->job->others;
-    for (tp_tier other = 0; other < TP_TIER_COUNT && self->job->sensitive; other++)
-        if (self->job->others & tpi_tier_bit(other))
-            needed = needed || tpi_run_same_code(verdict->tier, other, self->tally.sensitive);
-    return needed;
-}
-
-/* Goes on to the end of a phase. */
-static void follow_plan(search *self, tpi_plan_phase last)
-{
-    tpi_plan *const plan = &self->plan;
-    for (size_t count; plan->phase <= last && (count = tpi_plan_next(plan, self->batch)) > 0;) {
-        tpi_submit(&self->pair, self->batch, count);
-        for (size_t i = 0; i < count; i++) {
-            const tpi_finding *const finding = tpi_collect(&self->pair);
-            if (!accept(self, &self->batch[i], finding))
-                return;
-            if (!tpi_plan_observe(plan, finding->seen[TPI_REFERENCE]))
-                break;
-        }
-        plan->short_climb = !needs_long_cases(self);
+    const tpi_observation *const reference = judged->finding.seen[TPI_REFERENCE];
+    tpi_tally_case(&run->tally, run->verdict, &judged->finding);
+    if (judged->number > search->cases_watched && reference->ending == TPI_FINISHED &&
+        !reference->fault) {
+        search->cases_watched = judged->number;
+        tpi_watch_variety(&search->variety, reference);
+        if (tpi_options_of(search)->via)
+            tpi_sample_case(&search->samples, judged->tried, reference);
     }
-    self->verdict->cut_short = plan->cut_short;
-    if (plan->error) {
-        self->verdict->outcome = TPI_CANNOT_RUN;
-        TPI_SET_TEXT(self->verdict->text, plan->error);
-    }
+    tpi_decide_by_case(search, run, judged);
 }
 
-static void sweep(search *self, tpi_portion portion)
+void tpi_refuse_search(tpi_search *search, const char *reason)
 {
-    tpi_prober prober = {.pair = &self->pair};
-    self->is_visiting = false;
-    tpi_run_sweep(self->job, &prober, &self->plan, &self->tally, portion);
-    if (prober.stopped)
-        accept(self, &prober.tried, &self->pair.finding);
-    else if (self->job->sensitive)
-        __atomic_store_n(self->job->sensitive, self->tally.sensitive, __ATOMIC_RELAXED);
-}
-
-static bool wants_sweep(const search *self)
-{
-    return self->verdict->outcome == TPI_UNDECIDED && self->plan.shape.has_exhaustive &&
-           tpi_needs_sweep(self->job, &self->tally);
-}
-
-/* Every shard runs the combinations. A sweep that only later cases reveal is not shared. */
-static void follow_plan_and_sweep(search *self)
-{
-    const tpi_verdict *const verdict = self->verdict;
-    follow_plan(self, TPI_COMBINING);
-    const bool is_shared = wants_sweep(self);
-    if (verdict->outcome == TPI_UNDECIDED && !self->is_visiting)
-        follow_plan(self, TPI_LONG_LENGTHS);
-    if (is_shared && verdict->outcome == TPI_UNDECIDED)
-        sweep(self, self->job->portion);
-    else if (!self->is_visiting && wants_sweep(self))
-        sweep(self, (tpi_portion){0});
-}
-
-static void time_tier(search *self)
-{
-    tpi_prober prober = {.pair = &self->pair};
-    tpi_time_tier(&prober, &self->plan, self->verdict->timings);
-    if (prober.stopped)
-        accept(self, &prober.tried, &self->pair.finding);
-}
-
-/* Runs the tested side alone, so that what the code sets up on first use is set up for that tier.
- * For a plain body this is the whole test. False if no more cases are needed. */
-static bool run_first_case(search *self)
-{
-    const tpi_settings *const settings = self->job->settings;
-    tpi_case *const first = self->batch;
-    if (settings->replaying)
-        *first = settings->replay;
-    else
-        tpi_first_case(&self->plan, first);
-    tpi_side *const side = self->pair.sides[TPI_TESTED];
-    side->submit(side, first, 1);
-    const tpi_observation *const seen = side->collect(side);
-    self->verdict->declared = seen->declared;
-    self->pair.broken = seen->broken;
-
-    /* Code that does harm only on first use is still broken, so such a run is not discarded. */
-    const tpi_fault_kind kind = seen->fault.kind;
-    const bool harmed = kind != TPI_NO_FAULT && kind != TPI_DIRTY_UPPER && !seen->known_count;
-    if (seen->declared && !harmed && kind != TPI_HANG && !seen->broken) {
-        tpi_tally_setup(&self->tally, seen->usage);
-        return true;
-    }
-    tpi_finding *const finding = &self->pair.finding;
-    *finding = (tpi_finding){.seen = {seen, seen}, .ending = seen->ending};
-    finding->fault = kind == TPI_NO_FAULT ? NULL : &seen->fault;
-    accept(self, first, finding);
-    return false;
-}
-
-static void conclude(search *self)
-{
-    tpi_verdict *const verdict = self->verdict;
-    const tpi_settings *const settings = self->job->settings;
-    const bool routed = self->job->body.test->options.via;
-    if (!verdict->declared) {
-        self->tally.usage.asked |= self->tally.setup.asked;
-        self->tally.usage.chosen |= self->tally.setup.chosen;
-    }
-    if (!routed && verdict->outcome == TPI_UNDECIDED)
-        tpi_tally_code(&self->tally);
-    if (!verdict->max_ulp && !verdict->sweep.total)
-        verdict->histogram.counts[0] = 0;
-    /* What the test proves as a whole is for its own shard to say. */
-    if (self->job->portion.index && verdict->outcome == TPI_UNDECIDED)
-        verdict->outcome = verdict->sweep.done ? TPI_PASSED : TPI_OTHER_SHARD;
-    if (self->job->portion.index)
-        return;
-    if (verdict->outcome == TPI_UNDECIDED)
-        verdict->outcome =
-            settings->replaying ? TPI_PASSED : tpi_find_empty_pass(&self->tally, routed);
-    if (routed)
-        tpi_weigh_evidence(&self->evidence, self->job, &self->pair, verdict);
-    if (verdict->outcome != TPI_PASSED)
-        return;
-    tpi_tally_warnings(&self->tally, !settings->replaying && !verdict->cut_short);
-    if (settings->strict && verdict->warning_count)
-        verdict->outcome = TPI_STRICT_WARNING;
-}
-
-void tpi_search(const tpi_job *job, tpi_verdict *verdict)
-{
-    search *const self = malloc(sizeof *self);
-    /* To clear the batch too would cost a plain body more than all else. */
-    if (self)
-        memset(self, 0, offsetof(search, batch));
-    else
-        TPI_SET_TEXT(verdict->text, tp_status_text(TP_ERROR_MEMORY));
-    if (!self || !tpi_open_pair(&self->pair, job->open_side, &job->body, verdict->reference,
-                                verdict->tier, verdict->text)) {
-        verdict->outcome = TPI_CANNOT_RUN;
-        free(self);
-        return;
-    }
-    self->job = job;
-    self->is_visiting = job->portion.index;
-    self->verdict = self->tally.verdict = verdict;
-    tpi_tally_setup(&self->tally, tpi_take_usage());
-    start_plan(self);
-
-    if (run_first_case(self)) {
-        if (job->settings->replaying)
-            accept(self, self->batch, tpi_try(&self->pair, self->batch));
-        else
-            follow_plan_and_sweep(self);
-    }
-    if (job->settings->bench && !job->portion.index && verdict->outcome == TPI_UNDECIDED)
-        time_tier(self);
-    conclude(self);
-
-    tpi_close_pair(&self->pair);
-    tpi_cap_process(tpi_tier_closure(verdict->tier));
-    tpi_free_plan(&self->plan);
-    free(self);
+    TPI_EACH_TIER(tier, tpi_undecided_tiers(search))
+        tpi_refuse_verdict(search->runs[tier].verdict, reason);
 }

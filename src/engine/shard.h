@@ -3,14 +3,7 @@
 #define TPI_ENGINE_SHARD_H
 
 #include "result/verdict.h"
-#include "source/settings.h"
-
-/* A shard's part in one test. Portion 0 runs the plan, and each has its part of a sweep. All zeros
- * is the whole test. */
-typedef struct tpi_portion {
-    unsigned index;
-    unsigned count;
-} tpi_portion;
+#include "source/sweep.h"
 
 /* Tests are dealt to the shards in turn, by any numbering that all shards agree on. */
 tpi_portion tpi_portion_of_test(const tpi_settings *settings, size_t number);

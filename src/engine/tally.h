@@ -1,71 +1,45 @@
-/* Adds up the cases that passed, and decides what they prove. */
+/* Adds up one tier's cases, and decides what they prove. */
 #ifndef TPI_ENGINE_TALLY_H
 #define TPI_ENGINE_TALLY_H
 
 #include "judge/judge.h"
 #include "result/verdict.h"
 
-enum {
-    TPI_WATCHED_RESULTS = 32
-};
-
-/* One declaration whose values are compared. */
-typedef struct tpi_watched {
-    const tp_site_ *site;
-    uint64_t first_bits;
-    bool varied;
-    uint64_t cases;
-    uint64_t samples;
-    uint64_t nans;
-} tpi_watched;
-
+/* A tp_known that names the tier. */
 typedef struct tpi_expected {
-    const tp_site_ *site;
+    uint64_t site;
     char why[TPI_TITLE_SIZE];
-    const char *why_address;
     bool happened;
 } tpi_expected;
 
+/* What a verdict does not keep. It starts as zeros. */
 typedef struct tpi_tally {
-    tpi_verdict *verdict;
-    tpi_usage setup;        /* in the fixtures and the first, discarded run */
-    tpi_usage usage;        /* on the tested side */
-    tpi_tier_set sensitive; /* the tiers whose presence could change a case */
-    bool entries_differed;  /* between the sides */
+    tpi_usage fixtures_usage;
+    tpi_usage usage;       /* on the tested side */
+    bool entries_differed; /* between the sides */
     bool pointers_differed;
+    bool results_differed;
     uint64_t checks;
-    bool has_inputs;
     char dirty_upper[TPI_NAME_SIZE];
-    size_t watched_count;
-    size_t unvaried_count;
-    tpi_watched watched[TPI_WATCHED_RESULTS];
     size_t expected_count;
     tpi_expected expected[TPI_MOST_KNOWN];
 } tpi_tally;
 
-/* Adds how the tier was consulted outside the cases that count. */
-void tpi_tally_setup(tpi_tally *tally, tpi_usage usage);
+/* Adds which code a case ran. That is all for a case that is run again, or only to measure it. */
+void tpi_tally_usage(tpi_tally *tally, const tpi_finding *finding);
 
-/* Adds any finding, a failure too. */
-void tpi_tally_case(tpi_tally *tally, const tpi_finding *finding);
-
-/* Starts a tally that counts into `verdict`, for cases that another process may run. */
-void tpi_branch_tally(tpi_tally *branch, tpi_verdict *verdict, const tpi_tally *tally);
-void tpi_join_tally(tpi_tally *tally, const tpi_tally *branch);
-
-/* Adds the counts of the cases that were kept, and raises the errors. */
-void tpi_add_counts(tpi_verdict *verdict, const tpi_verdict *part);
+/* Adds all of any finding, a failure too. */
+void tpi_tally_case(tpi_tally *tally, tpi_verdict *verdict, const tpi_finding *finding);
 
 /* Whether so few cases are left that the test means nothing. */
 bool tpi_mostly_dropped(const tpi_verdict *verdict);
 
 /* Sets which code ran, as far as the override can tell. */
-void tpi_tally_code(const tpi_tally *tally);
+void tpi_tally_code(const tpi_tally *tally, tpi_verdict *verdict);
 
-/* For a test in which no case failed: the outcome, unless it is a pass. */
-tpi_outcome tpi_find_empty_pass(const tpi_tally *tally, bool routed);
+/* For a test in which no case failed: why that proves nothing, or TPI_UNDECIDED. */
+tpi_outcome tpi_find_empty_pass(const tpi_tally *tally, const tpi_verdict *verdict, bool routed);
 
-/* Adds the warnings to the verdict. */
-void tpi_tally_warnings(const tpi_tally *tally, bool whole_plan);
+void tpi_tally_warnings(const tpi_tally *tally, tpi_verdict *verdict, bool whole_plan);
 
 #endif

@@ -149,7 +149,7 @@ void tpi_describe(tpi_failure *failure, const tpi_case *self, const tpi_finding 
     tpi_scalar earlier[TPI_MOST_SCALARS] = {0};
     if (again)
         memcpy(earlier, failure->scalars, sizeof earlier);
-    const tpi_observation *const seen = finding->seen[TPI_REFERENCE];
+    const tpi_observation *const seen = tpi_declarations_of(finding);
     memset(failure, 0, sizeof *failure);
     failure->fault = *finding->fault;
     failure->in_reference = finding->in_reference;
@@ -169,8 +169,11 @@ void tpi_describe(tpi_failure *failure, const tpi_case *self, const tpi_finding 
     for (size_t i = 0; i < failure->scalar_count; i++)
         if (strcmp(earlier[i].name, failure->scalars[i].name) == 0)
             failure->scalars[i].unshrunk = earlier[i].unshrunk;
-    /* A record's digest has no elements to show. */
-    if (failure->fault.kind == TPI_DIFFERENCE &&
-        (finding->items[TPI_REFERENCE] || finding->results[TPI_REFERENCE]))
+    if (failure->fault.kind != TPI_DIFFERENCE)
+        return;
+    /* Of a record's digest, only the number of elements is known. */
+    if (finding->items[TPI_REFERENCE] || finding->results[TPI_REFERENCE])
         describe_difference(failure, self, finding);
+    else
+        failure->elements = failure->fault.counts.reference;
 }

@@ -4,10 +4,10 @@
 #include "base/random.h"
 #include "case/input.h"
 
-static void take_finding(tpi_experiment *experiment, const tpi_case *failing)
+static void take_finding(tpi_experiment *experiment, const tpi_case *failing,
+                         const tpi_finding *finding)
 {
-    const tpi_finding *const finding = &experiment->pair->finding;
-    const tpi_observation *const reference = finding->seen[TPI_REFERENCE];
+    const tpi_observation *const reference = tpi_declarations_of(finding);
     if (failing != &experiment->best)
         experiment->best = *failing;
     experiment->item_count =
@@ -43,17 +43,17 @@ static void take_finding(tpi_experiment *experiment, const tpi_case *failing)
     }
 }
 
-void tpi_start_experiment(tpi_experiment *experiment, tpi_pair *pair, const tpi_case *failing)
+void tpi_start_experiment(tpi_experiment *experiment, const tpi_case *failing,
+                          const tpi_finding *finding)
 {
-    experiment->pair = pair;
-    experiment->kind = pair->finding.fault->kind;
-    experiment->in_reference = pair->finding.in_reference;
-    take_finding(experiment, failing);
+    experiment->kind = finding->fault->kind;
+    experiment->in_reference = finding->in_reference;
+    take_finding(experiment, failing, finding);
 }
 
 tpi_reading tpi_try_case(tpi_experiment *experiment, const tpi_case *self)
 {
-    if (experiment->pair->broken || tpi_seconds() > experiment->deadline)
+    if (experiment->pair->broken || experiment->pair->seconds > experiment->deadline)
         return TPI_UNCLEAR;
     const tpi_finding *const finding = tpi_try(experiment->pair, self);
     if (!finding->fault)
@@ -70,7 +70,7 @@ bool tpi_adopt(tpi_experiment *experiment, const tpi_case *self)
 {
     if (tpi_try_case(experiment, self) != TPI_FAILS)
         return false;
-    take_finding(experiment, self);
+    take_finding(experiment, self, &experiment->pair->finding);
     return true;
 }
 

@@ -26,8 +26,8 @@ typedef struct tpi_suspect {
 
 typedef struct tpi_experiment {
     tpi_pair *pair;
-    double deadline;
-    tpi_case best; /* the simplest that fails */
+    double deadline; /* in the pair's seconds */
+    tpi_case best;   /* the simplest that fails */
     tpi_fault_kind kind;
     bool in_reference;
 
@@ -44,8 +44,10 @@ typedef struct tpi_experiment {
     uint64_t bits[TPI_ROLE_COUNT];
 } tpi_experiment;
 
-/* Starts from a case and the pair's finding of it. */
-void tpi_start_experiment(tpi_experiment *experiment, tpi_pair *pair, const tpi_case *failing);
+/* Starts from a case and its finding, of which it keeps copies. It sets neither `pair` nor
+ * `deadline`. */
+void tpi_start_experiment(tpi_experiment *experiment, const tpi_case *failing,
+                          const tpi_finding *finding);
 
 /* Unless it is unclear, experiment->pair->finding then has the details. */
 tpi_reading tpi_try_case(tpi_experiment *experiment, const tpi_case *self);

@@ -5,11 +5,7 @@
 #include "explain/diagnose.h"
 #include "explain/shrink.h"
 
-#include <fcntl.h>
 #include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
 
 enum {
     REPEATS = 3,
@@ -21,19 +17,14 @@ enum {
 static const double stage_seconds = 10;
 static const double hang_stage_seconds = 2;
 
-/* Opens a pair of the reference against itself, and keeps it if that differs too. */
-static bool open_if_reference_differs(const tpi_job *job, tp_tier reference,
-                                      const tpi_case *failing, tpi_pair *alone)
+/* If so, the pair's finding shows how. */
+static bool differs_from_itself(tpi_pair *alone, const tpi_case *failing)
 {
-    char error[TPI_TEXT_SIZE];
-    if (!tpi_open_pair(alone, job->open_side, &job->body, reference, reference, error))
-        return false;
     for (unsigned i = 0; i < REPEATS && !alone->broken; i++) {
         const tpi_fault *const fault = tpi_try(alone, failing)->fault;
         if (fault && tpi_is_comparison(fault->kind))
             return true;
     }
-    tpi_close_pair(alone);
     return false;
 }
 
@@ -48,7 +39,7 @@ static void prefer_overrun(tpi_experiment *experiment)
         memset(guarded.places, places[i], sizeof guarded.places);
         const tpi_fault *const fault = tpi_try(experiment->pair, &guarded)->fault;
         if (fault && tpi_is_overrun(fault->kind))
-            tpi_start_experiment(experiment, experiment->pair, &guarded);
+            tpi_start_experiment(experiment, &guarded, &experiment->pair->finding);
     }
 }
 
@@ -69,7 +60,8 @@ static void measure_overrun(tpi_experiment *experiment, tpi_fault *fault)
             fault->stray.bytes = found->stray.bytes;
         *(reached ? &failing : &passing) = moved.slack;
     }
-    fault->stray.at_guard = failing == MOST_SLACK || tpi_seconds() > experiment->deadline;
+    fault->stray.at_guard =
+        failing == MOST_SLACK || experiment->pair->seconds > experiment->deadline;
     for (const tpi_item *item = experiment->items;
          item < experiment->items + experiment->item_count; item++)
         if (tpi_is_buffer(item) && strcmp(item->site->name, fault->name) == 0) {
@@ -91,7 +83,7 @@ static void investigate(tpi_experiment *experiment, bool against_itself, bool sh
                         tpi_failure *failure)
 {
     const double seconds = experiment->kind == TPI_HANG ? hang_stage_seconds : stage_seconds;
-    experiment->deadline = tpi_seconds() + seconds;
+    experiment->deadline = experiment->pair->seconds + seconds;
     if (!repeats(experiment)) {
         failure->causes |= (uint32_t)!experiment->pair->broken << TPI_CAUSE_UNREPEATABLE;
         return;
@@ -101,10 +93,10 @@ static void investigate(tpi_experiment *experiment, bool against_itself, bool sh
         tpi_shrink(experiment);
     }
 
-    experiment->deadline = tpi_seconds() + seconds;
+    experiment->deadline = experiment->pair->seconds + seconds;
     const bool has_values = experiment->kind == TPI_DIFFERENCE && !against_itself;
     const tpi_cause cause = has_values ? tpi_diagnose_values(experiment) : TPI_CAUSE_COUNT;
-    experiment->deadline = tpi_seconds() + seconds;
+    experiment->deadline = experiment->pair->seconds + seconds;
     if (tpi_try_case(experiment, &experiment->best) != TPI_FAILS) {
         failure->causes |= (uint32_t)!experiment->pair->broken << TPI_CAUSE_UNREPEATABLE;
         return;
@@ -129,55 +121,23 @@ static void investigate(tpi_experiment *experiment, bool against_itself, bool sh
         failure->causes = UINT32_C(1) << TPI_CAUSE_UNREPEATABLE;
 }
 
-/* What a failed assert() or a library's last words say is worth reading once. */
-static int silence_errors(void)
+void tpi_explain(tpi_experiment *experiment, tpi_pair *pair, tpi_pair *alone, bool shrink,
+                 tpi_failure *failure)
 {
-    fflush(stderr);
-    const int saved = dup(STDERR_FILENO);
-    const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
-    dup2(nowhere, STDERR_FILENO);
-    close(nowhere);
-    return saved;
-}
-
-void tpi_explain(const tpi_job *job, tpi_pair *pair, const tpi_case *failing, tpi_failure *failure)
-{
-    tpi_describe(failure, failing, &pair->finding, false);
-    const tpi_fault *const fault = &failure->fault;
-    tpi_experiment *const experiment =
-        failure->has_case && fault->kind != TPI_MISUSE && !pair->broken ? malloc(sizeof *experiment)
-                                                                        : NULL;
-    if (!experiment)
-        return;
-    const bool noisy =
-        fault->kind == TPI_EXIT || (fault->kind == TPI_CRASH && fault->crash.signal == SIGABRT);
-    const int saved_stderr = noisy ? silence_errors() : -1;
-    tpi_expect_hangs(fault->kind == TPI_HANG);
-    tpi_start_experiment(experiment, pair, failing);
-
-    /* The first case is run by one side alone, so the reference may fail it too. */
-    const bool one_sided = pair->finding.seen[TPI_REFERENCE] == pair->finding.seen[TPI_TESTED] &&
-                           !failure->in_reference;
-    if (one_sided && tpi_try(pair, failing)->fault && pair->finding.in_reference)
-        tpi_start_experiment(experiment, pair, failing);
-
-    tpi_pair alone = {0};
-    const tp_tier reference = pair->tiers[TPI_REFERENCE];
-    bool against_itself = reference == pair->tiers[TPI_TESTED];
-    if (!against_itself && tpi_is_comparison(experiment->kind) &&
-        open_if_reference_differs(job, reference, failing, &alone)) {
+    const tpi_case failing = failure->shrunk;
+    const tpi_fault_kind kind = failure->fault.kind;
+    /* What a failed assertion, a sanitizer or a library's last words say is worth reading once. */
+    pair->is_quiet = kind == TPI_EXIT || kind == TPI_ASSERTION || kind == TPI_EXCEPTION ||
+                     (kind == TPI_CRASH && failure->fault.crash.signal == SIGABRT);
+    pair->expects_hangs = kind == TPI_HANG;
+    experiment->pair = pair;
+    bool against_itself = pair->tiers[TPI_REFERENCE] == pair->tiers[TPI_TESTED];
+    if (!against_itself && tpi_is_comparison(kind) && differs_from_itself(alone, &failing)) {
         against_itself = true;
-        tpi_describe(failure, failing, &alone.finding, false);
-        tpi_start_experiment(experiment, &alone, failing);
+        experiment->pair = alone;
+        tpi_describe(failure, &failing, &alone->finding, false);
+        tpi_start_experiment(experiment, &failing, &alone->finding);
     }
-    investigate(experiment, against_itself, !job->settings->replaying, failure);
+    investigate(experiment, against_itself, shrink, failure);
     failure->in_reference = experiment->in_reference || against_itself;
-
-    tpi_close_pair(&alone);
-    tpi_expect_hangs(false);
-    if (saved_stderr >= 0) {
-        dup2(saved_stderr, STDERR_FILENO);
-        close(saved_stderr);
-    }
-    free(experiment);
 }

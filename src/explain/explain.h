@@ -2,10 +2,13 @@
 #ifndef TPI_EXPLAIN_EXPLAIN_H
 #define TPI_EXPLAIN_EXPLAIN_H
 
-#include "engine/job.h"
-#include "explain/pair.h"
+#include "explain/experiment.h"
+#include "result/failure.h"
 
-/* `pair` holds the finding of the failing case. */
-void tpi_explain(const tpi_job *job, tpi_pair *pair, const tpi_case *failing, tpi_failure *failure);
+/* Finds which side is to blame, shrinks the case if `shrink` is set, and names the likely causes.
+ * `experiment` has been started from the case that `failure` describes. `alone` is the reference
+ * with a second side of its own tier. */
+void tpi_explain(tpi_experiment *experiment, tpi_pair *pair, tpi_pair *alone, bool shrink,
+                 tpi_failure *failure);
 
 #endif

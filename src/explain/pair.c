@@ -1,58 +1,36 @@
-/* A pair of sides, on which cases are tried. */
+/* A reference and a tested side, on which single cases are tried. */
 #include "explain/pair.h"
 
-#include <time.h>
+#include <math.h>
 
-bool tpi_open_pair(tpi_pair *pair, tpi_side_opener *open, const tpi_body *body, tp_tier reference,
-                   tp_tier tested, char error[TPI_TEXT_SIZE])
-{
-    pair->tiers[TPI_REFERENCE] = reference;
-    pair->tiers[TPI_TESTED] = tested;
-    pair->broken = false;
-    pair->sides[TPI_REFERENCE] = open(body, reference, TPI_REFERENCE, error);
-    pair->sides[TPI_TESTED] =
-        pair->sides[TPI_REFERENCE] ? open(body, tested, TPI_TESTED, error) : NULL;
-    if (!pair->sides[TPI_TESTED])
-        tpi_close_pair(pair);
-    return pair->sides[TPI_TESTED];
-}
+/* Time in which a side does not run counts this much, lest a kernel that sleeps be tried for hours.
+ */
+static const double share_of_waiting = 0.05;
 
-void tpi_close_pair(tpi_pair *pair)
+static const tpi_observation *observe(tpi_pair *pair, tpi_role role, const tpi_case *self)
 {
-    for (tpi_role role = 0; role < TPI_ROLE_COUNT; role++) {
-        if (pair->sides[role])
-            pair->sides[role]->close(pair->sides[role]);
-        pair->sides[role] = NULL;
-    }
-}
-
-void tpi_submit(tpi_pair *pair, const tpi_case *cases, size_t count)
-{
-    for (tpi_role role = 0; role < TPI_ROLE_COUNT; role++)
-        pair->sides[role]->submit(pair->sides[role], cases, count);
-}
-
-const tpi_finding *tpi_collect(tpi_pair *pair)
-{
-    tpi_side *const *const sides = pair->sides;
-    const tpi_observation *const reference = sides[TPI_REFERENCE]->collect(sides[TPI_REFERENCE]);
-    const bool hopeless = reference->broken || reference->fault.kind == TPI_HANG;
-    const tpi_observation *const tested =
-        hopeless ? reference : sides[TPI_TESTED]->collect(sides[TPI_TESTED]);
-    pair->broken = pair->broken || reference->broken || tested->broken;
-    tpi_judge(&pair->finding, reference, tested, pair->tiers);
-    return &pair->finding;
+    tpi_side *const side = pair->sides[role];
+    const double before = side->seconds_awaited;
+    const tpi_reply reply = tpi_ask(side, &(tpi_request){.cases = self,
+                                                         .count = 1,
+                                                         .expects_hangs = pair->expects_hangs,
+                                                         .is_quiet = pair->is_quiet});
+    const double awaited = side->seconds_awaited - before;
+    /* A process that hangs or dies gives no account of its time. */
+    pair->seconds += reply.seen[0]->spoils_process
+                         ? awaited
+                         : fmax(reply.cpu_seconds, share_of_waiting * awaited);
+    pair->broken = pair->broken || reply.error;
+    return reply.seen[0];
 }
 
 const tpi_finding *tpi_try(tpi_pair *pair, const tpi_case *self)
 {
-    tpi_submit(pair, self, 1);
-    return tpi_collect(pair);
-}
-
-double tpi_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+    if (pair->arena)
+        tpi_rewind_arena(pair->arena, 0);
+    const tpi_observation *const reference = observe(pair, TPI_REFERENCE, self);
+    const tpi_observation *const tested =
+        tpi_is_hopeless(reference) ? reference : observe(pair, TPI_TESTED, self);
+    tpi_judge(&pair->finding, reference, tested, pair->tiers);
+    return &pair->finding;
 }

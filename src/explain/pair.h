@@ -1,4 +1,4 @@
-/* A pair of sides, on which cases are tried. */
+/* A reference and a tested side, on which single cases are tried. */
 #ifndef TPI_EXPLAIN_PAIR_H
 #define TPI_EXPLAIN_PAIR_H
 
@@ -8,23 +8,24 @@
 typedef struct tpi_pair {
     tpi_side *sides[TPI_ROLE_COUNT];
     tp_tier tiers[TPI_ROLE_COUNT];
+    const tpi_arena *arena; /* the sides'; or null */
+    bool expects_hangs;     /* as in a request */
+    bool is_quiet;
     bool broken; /* a side can run no more */
+    /* What the tries have cost. It is mostly CPU time, so that a busy machine shrinks a case as far
+     * as an idle one. */
+    double seconds;
     tpi_finding finding;
 } tpi_pair;
 
-/* False, with the reason in `error`, if a side cannot be opened. */
-bool tpi_open_pair(tpi_pair *pair, tpi_side_opener *open, const tpi_body *body, tp_tier reference,
-                   tp_tier tested, char error[TPI_TEXT_SIZE]);
-void tpi_close_pair(tpi_pair *pair);
+static inline void tpi_start_pair(tpi_pair *pair, tpi_side *reference, tpi_side *tested,
+                                  const tpi_arena *arena)
+{
+    *pair = (tpi_pair){
+        .sides = {reference, tested}, .tiers = {reference->tier, tested->tier}, .arena = arena};
+}
 
-void tpi_submit(tpi_pair *pair, const tpi_case *cases, size_t count);
-
-/* Judges the next case that was submitted. After a hang, the rest must be submitted again. */
-const tpi_finding *tpi_collect(tpi_pair *pair);
-
+/* The finding is the pair's own, and lasts until the next try. */
 const tpi_finding *tpi_try(tpi_pair *pair, const tpi_case *self);
-
-/* A cheap clock that steps by a few milliseconds. */
-double tpi_seconds(void);
 
 #endif

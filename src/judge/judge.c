@@ -72,12 +72,12 @@ static void compare_item(tpi_finding *finding, const tpi_item *expected, const t
         return;
     }
     tp_comparison result;
-    const tp_status status = expected->height == 1
-                                 ? tp_compare(expected->type, expected->data, actual->data,
-                                              elements, &expected->tolerance, &result)
-                                 : tp_compare_2d(expected->type, expected->data, expected->stride,
-                                                 actual->data, actual->stride, expected->width,
-                                                 expected->height, &expected->tolerance, &result);
+    const tp_status status =
+        expected->height == 1 ? tp_compare(expected->type, expected->data, actual->data, elements,
+                                           &expected->tolerance, &result)
+                              : tp_compare_2d(expected->type, expected->data, expected->data_stride,
+                                              actual->data, actual->data_stride, expected->width,
+                                              expected->height, &expected->tolerance, &result);
     if (status != TP_OK) {
         tpi_start_fault(&finding->own_fault, TPI_MISUSE, expected->site);
         TPI_SET_TEXT(finding->own_fault.text, tp_status_text(status));
@@ -109,7 +109,7 @@ static void diverge(tpi_finding *finding, const tp_site_ *site)
     finding->fault = &finding->own_fault;
 }
 
-/* Sides in other processes have sites of their own. */
+/* Each side has its own copy of a site. */
 static bool same_site(const tp_site_ *a, const tp_site_ *b)
 {
     return a == b || (a->kind == b->kind && a->type == b->type && strcmp(a->name, b->name) == 0);
@@ -218,31 +218,27 @@ static void find_fault(tpi_finding *finding)
 {
     const tpi_observation *const reference = finding->seen[TPI_REFERENCE];
     const tpi_observation *const tested = finding->seen[TPI_TESTED];
-    finding->in_reference = reference->fault.kind != TPI_NO_FAULT;
-    if (finding->in_reference || tested->fault.kind != TPI_NO_FAULT) {
-        finding->fault = finding->in_reference ? &reference->fault : &tested->fault;
+    /* A record that keeps only a digest reports a difference itself. That is the tier's fault. */
+    finding->in_reference = reference->fault && !tpi_is_comparison(reference->fault->kind);
+    if (reference->fault || tested->fault) {
+        finding->fault = finding->in_reference || !tested->fault ? reference->fault : tested->fault;
     } else if (reference->ending == TPI_FINISHED && tested->ending == TPI_FINISHED) {
         /* Results come first: a wrong length explains the arrays that follow from it. */
         compare_results(finding);
         if (!finding->fault)
             compare_items(finding);
-    } else if (reference->ending == tested->ending || tested->ending == TPI_SKIPPED ||
-               reference->ending == TPI_SKIPPED) {
+    } else if (reference->ending == tested->ending || tested->ending >= TPI_SKIPPED ||
+               reference->ending >= TPI_SKIPPED) {
         finding->ending = reference->ending > tested->ending ? reference->ending : tested->ending;
     } else {
         diverge(finding, NULL);
     }
 }
 
-void tpi_judge(tpi_finding *finding, const tpi_observation *reference,
-               const tpi_observation *tested, const tp_tier tiers[TPI_ROLE_COUNT])
+void tpi_judge_in_full(tpi_finding *finding, const tp_tier tiers[TPI_ROLE_COUNT])
 {
-    memset(finding, 0, offsetof(tpi_finding, elements));
-    finding->seen[TPI_REFERENCE] = reference;
-    finding->seen[TPI_TESTED] = tested;
     find_fault(finding);
-    if (!finding->fault || finding->fault->kind == TPI_MISUSE || finding->fault->kind == TPI_HANG ||
-        reference->broken || tested->broken)
+    if (!finding->fault || finding->fault->kind == TPI_MISUSE || finding->fault->kind == TPI_HANG)
         return;
     finding->known = find_known(finding, tiers);
     if (finding->known)

@@ -27,9 +27,41 @@ typedef struct tpi_finding {
     tpi_fault own_fault;
 } tpi_finding;
 
-/* `tiers` are those of the two sides, for tp_known. */
-void tpi_judge(tpi_finding *finding, const tpi_observation *reference,
-               const tpi_observation *tested, const tp_tier tiers[TPI_ROLE_COUNT]);
+/* For tpi_judge. */
+void tpi_judge_in_full(tpi_finding *finding, const tp_tier tiers[TPI_ROLE_COUNT]);
+
+/* `tiers` are those of the two sides, for tp_known. Given one observation twice, it finds only that
+ * one's own fault. */
+static inline void tpi_judge(tpi_finding *finding, const tpi_observation *reference,
+                             const tpi_observation *tested, const tp_tier tiers[TPI_ROLE_COUNT])
+{
+    memset(finding, 0, offsetof(tpi_finding, elements));
+    finding->seen[TPI_REFERENCE] = reference;
+    finding->seen[TPI_TESTED] = tested;
+    if (!tested->same_as_reference && (tested != reference || reference->fault)) {
+        tpi_judge_in_full(finding, tiers);
+    } else if (reference->ending == TPI_FINISHED) {
+        finding->compared = reference->comparable;
+        finding->not_compared = reference->unbounded;
+    } else {
+        finding->ending = reference->ending;
+    }
+}
+
+/* After this in the reference, a tier's run of the case would only cost as much time again. */
+static inline bool tpi_is_hopeless(const tpi_observation *reference)
+{
+    return reference->ending == TPI_TIMED_OUT ||
+           (reference->fault && reference->fault->kind == TPI_HANG);
+}
+
+/* The observation that says what the case declared. A reference that died has left none. */
+static inline const tpi_observation *tpi_declarations_of(const tpi_finding *finding)
+{
+    const tpi_observation *const reference = finding->seen[TPI_REFERENCE];
+    const tpi_observation *const tested = finding->seen[TPI_TESTED];
+    return reference->item_count || !tested->item_count ? reference : tested;
+}
 
 /* The rest are for a finding of TPI_DIFFERENCE. Of results, only `first` can be looked at. */
 

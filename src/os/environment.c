@@ -1,4 +1,4 @@
-/* The environment of a routed process. */
+/* The environment of a process that is about to start. */
 #include "os/environment.h"
 
 #include <ctype.h>

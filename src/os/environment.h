@@ -1,4 +1,4 @@
-/* The environment of a routed process. */
+/* The environment of a process that is about to start. */
 #ifndef TPI_OS_ENVIRONMENT_H
 #define TPI_OS_ENVIRONMENT_H
 

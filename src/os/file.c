@@ -2,11 +2,13 @@
 #include "os/file.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -82,4 +84,12 @@ const char *tpi_replace_file(const char *path, const void *bytes, size_t size)
     const char *const problem = strerror(errno);
     unlink(temporary);
     return problem;
+}
+
+int tpi_lock_folder_of(const char *path)
+{
+    const int folder = open(dirname(strdupa(path)), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder >= 0)
+        TEMP_FAILURE_RETRY(flock(folder, LOCK_EX));
+    return folder;
 }

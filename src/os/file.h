@@ -15,4 +15,8 @@ const char *tpi_check_replaceable(const char *path);
 /* At every moment the path holds its old bytes or all of the new. A link is followed. */
 const char *tpi_replace_file(const char *path, const void *bytes, size_t size);
 
+/* Waits for a lock on the folder that holds a path, which closing the descriptor ends. -1 if the
+ * folder cannot be opened. */
+int tpi_lock_folder_of(const char *path);
+
 #endif

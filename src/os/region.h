@@ -1,4 +1,4 @@
-/* Memory between two guard areas, kept from case to case so that a case makes no system call. */
+/* Memory between two guard areas. */
 #ifndef TPI_OS_REGION_H
 #define TPI_OS_REGION_H
 
@@ -6,24 +6,40 @@
 #include <stddef.h>
 
 enum {
-    /* Up to this size, a region is mapped twice and is read-only for free. */
-    TPI_SMALL_REGION = 256 << 10,
-    TPI_GUARD_SIZE = 2 << 20,
+    TPI_PRIVATE_REGION = 512 << 10,
+    TPI_HUGE_PAGE = 2 << 20,
+    TPI_LARGEST_BASE_PAGE = 64 << 10,
+    TPI_GUARD_SIZE = TPI_HUGE_PAGE,
 };
 
 typedef struct tpi_region {
     unsigned char *start; /* writable unless locked; null if it is not mapped */
-    unsigned char *view;  /* the same bytes, read-only; a large region has only `start` */
+    unsigned char *view;  /* the same bytes, read-only; or else equal to `start` */
     size_t size;
-    void *mapping;
+    void *mapping; /* with the guards */
     size_t mapping_size;
     bool locked;
 } tpi_region;
 
-/* Maps at least `size` bytes; what the region held is lost. False if the system refuses. */
-bool tpi_map_region(tpi_region *region, size_t size, bool with_view);
+/* Maps TPI_PRIVATE_REGION bytes of this process's own. With a view, they are mapped twice, and so
+ * are read-only with no further system call. False if the system refuses. */
+bool tpi_map_region(tpi_region *region, bool with_view);
 
+/* Maps part of a file, which other processes may map too. */
+bool tpi_map_shared_region(tpi_region *region, int file, size_t offset, size_t size);
+
+/* Does nothing if it is not mapped. */
 void tpi_unmap_region(tpi_region *region);
+
+/* A fork of this process then lacks the region. */
+void tpi_hide_from_forks(const tpi_region *region);
+
+/* A new file in memory, or -1. */
+int tpi_create_shared_file(size_t size);
+
+/* Asks that a shared region's memory be huge pages, which every process then maps at almost no
+ * cost. Each huge page needs a byte that has been written. It is only advice. */
+void tpi_prefer_huge_pages(void *start, size_t size);
 
 /* Makes a region without a view of its own read-only, or writable again. */
 void tpi_protect_region(tpi_region *region, bool locked);

@@ -1,91 +1,60 @@
-/* TP_CHECK: the engine without Criterion, every tier in this process. */
-#include "engine/search.h"
-#include "engine/timing.h"
-#include "report/matrix.h"
+/* TP_CHECK: a run of one test, without Criterion. */
+#include "os/process.h"
+#include "report/summary.h"
 #include "report/sweep.h"
 #include "report/verdict.h"
-#include "tier/list.h"
 
 #include <errno.h>
-#include <inttypes.h>
+#include <pthread.h>
 #include <stdlib.h>
+#include <xxhash.h>
 
-static void decide(tpi_job *job, tpi_report *report, tpi_tier_set sensitive[TP_TIER_COUNT])
-{
-    tpi_verdict *const verdict = &report->verdicts[report->count - 1];
-    for (const tpi_verdict *lower = report->verdicts; lower < verdict; lower++)
-        if (tpi_can_share(lower) &&
-            tpi_run_same_code(lower->tier, verdict->tier, sensitive[lower->tier])) {
-            tpi_share_verdict(verdict, lower);
-            sensitive[verdict->tier] = TPI_ALL_TIERS;
-            return;
-        }
-    job->sensitive = &sensitive[verdict->tier];
-    tpi_enter_tier(tpi_tier_closure(verdict->tier));
-    tpi_search(job, verdict);
-    tpi_leave_tier();
-}
-
-static bool run_tiers(const tp_test_ *test, const tpi_test_tiers *tiers,
-                      const tpi_settings *settings, tpi_report *report)
+static void print_failures(tpi_listed_test *listed)
 {
     const tpi_invocation invocation = {program_invocation_name, false};
-    const tpi_tier_set running = tpi_running_tiers(tiers, settings);
-    tpi_tier_set sensitive[TP_TIER_COUNT] = {0};
-    bool passed = true;
-    for (tp_tier tier = 0; tier < TP_TIER_COUNT; tier++) {
-        if (!(tiers->named & tpi_tier_bit(tier)))
-            continue;
-        tpi_verdict *const verdict = &report->verdicts[report->count++];
-        tpi_start_verdict(verdict, test, -1, tier, tiers->reference,
-                          tpi_skip_reason(tier, tiers->reference, settings));
-        tpi_job job = {.body = {.test = test, .strict = settings->strict},
-                       .open_side = tpi_open_local_side,
-                       .settings = settings,
-                       .others = running & ~tpi_tier_bit(tier),
-                       .show_progress = tpi_show_progress};
-        if (verdict->outcome == TPI_UNDECIDED)
-            decide(&job, report, sensitive);
+    for (const tpi_verdict *verdict = listed->verdicts;
+         verdict < listed->verdicts + listed->verdict_count; verdict++) {
         char *const text = tpi_failed(verdict) ? tpi_verdict_text(verdict, &invocation) : NULL;
         if (text)
             fprintf(stderr, "[FAIL] %s\n", text);
         free(text);
-        passed = passed && !tpi_failed(verdict);
     }
-    return passed;
 }
 
-static bool refuse(const tp_test_ *test, const char *problem, const char *detail)
+/* A record needs a key for each check. So when a body is checked again, that counts as its
+ * parameter 1, 2 and so on. */
+static int32_t number_repetition(uint64_t name)
 {
-    fprintf(stderr, "%s:%u: %s: %s%s\n", test->file, test->line, test->name, problem, detail);
-    return false;
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static tpi_bytes checked;
+    int32_t count = 0;
+    pthread_mutex_lock(&lock);
+    for (size_t at = 0; at < checked.size; at += sizeof name)
+        count += memcmp(checked.bytes + at, &name, sizeof name) == 0;
+    tpi_put_bytes(&checked, &name, sizeof name);
+    pthread_mutex_unlock(&lock);
+    return count ? count : -1;
 }
 
 bool tp_check_(const tp_test_ *test)
 {
-    char error[TPI_TEXT_SIZE];
-    tpi_settings settings;
-    tpi_test_tiers tiers;
-    if (test->options.via)
-        return refuse(test, ".via needs a ParityTest", "");
-    if (!tpi_read_settings(&settings, error) || !tpi_tiers_of_test(test, &tiers, error))
-        return refuse(test, error, "");
-    if (settings.record[0] || settings.against[0])
-        return refuse(test, "TIERPARITY_RECORD and TIERPARITY_AGAINST need a ParityTest", "");
-    if (settings.tiers && !(settings.tiers & tiers.named))
-        return refuse(test, "TIERPARITY_TIERS names none of its tiers", "");
-    tpi_report report = {.verdicts = calloc(TP_TIER_COUNT, sizeof *report.verdicts)};
-    if (!report.verdicts)
-        return refuse(test, tp_status_text(TP_ERROR_MEMORY), "");
-
-    if (settings.seed_is_random)
-        fprintf(stderr, "TIERPARITY_SEED=%" PRIu64 "\n", settings.seed);
-    const bool passed = run_tiers(test, &tiers, &settings, &report);
-    tpi_mark_same_code(report.verdicts, report.count);
-    tpi_mark_slower(report.verdicts, report.count);
-    tpi_write_matrix(stderr, &report, false);
-    tpi_name_tiers(tpi_missing_tiers(&report, settings.required), error);
-    free(report.verdicts);
-    return error[0] ? refuse(test, "TIERPARITY_REQUIRE names tiers that did not run: ", error)
-                    : passed;
+    tpi_enter_child_if_pending();
+    const uint64_t name = XXH64(test->name, strlen(test->name), 0);
+    tpi_driver driver = {.extent = TPI_ONE_OF_MANY,
+                         .show_progress = tpi_show_progress,
+                         .sink = {.finished = print_failures}};
+    tpi_open_driver(&driver);
+    const bool uses_record = driver.settings.record[0] || driver.settings.against[0];
+    tpi_listed_test listed = {
+        .test = {.written = *test, .parameter_number = uses_record ? number_repetition(name) : -1},
+        .selected = TPI_ALL_TIERS,
+        .number = (uint32_t)name,
+        .timeout = test->options.timeout,
+    };
+    tpi_drive(&driver, &listed, 1);
+    tpi_finish_run(&driver, false);
+    tpi_write_summary(stderr, &driver, false, false);
+    const bool passed = tpi_report_passed(&driver.report);
+    tpi_close_driver(&driver);
+    return passed;
 }

@@ -74,9 +74,8 @@ static tpi_value_text place_of(uint64_t index, uint64_t width)
 
 /* Fills the heading if `row` is null. Returns the number of cells. */
 static size_t fill_cells(tpi_value_text cells[MOST_CELLS], const tpi_verdict *verdict,
-                         const tpi_row *row)
+                         const tpi_failure *failure, const tpi_row *row)
 {
-    const tpi_failure *const failure = &verdict->failure;
     size_t count = 0;
     if (failure->elements > 1)
         cells[count++] =
@@ -88,7 +87,7 @@ static size_t fill_cells(tpi_value_text cells[MOST_CELLS], const tpi_verdict *ve
             cells[count++] = row ? tpi_decimal_and_hex(array->type, row->inputs[column++])
                                  : text_of(array->name);
     const char *const headings[] = {
-        failure->in_reference ? "first run" : tpi_reference_name(verdict),
+        failure->in_reference ? "first run" : tpi_reference_name(verdict, failure),
         failure->in_reference ? "second run" : tp_tier_name(verdict->tier),
     };
     for (tpi_role role = 0; role < TPI_ROLE_COUNT; role++)
@@ -99,14 +98,13 @@ static size_t fill_cells(tpi_value_text cells[MOST_CELLS], const tpi_verdict *ve
     return count;
 }
 
-static void write_table(FILE *out, const tpi_verdict *verdict)
+static void write_table(FILE *out, const tpi_verdict *verdict, const tpi_failure *failure)
 {
-    const tpi_failure *const failure = &verdict->failure;
     tpi_value_text cells[TPI_MOST_ROWS + 1][MOST_CELLS];
     int widths[MOST_CELLS] = {0};
     size_t count = 0;
     for (size_t row = 0; row <= failure->row_count; row++) {
-        count = fill_cells(cells[row], verdict, row ? &failure->rows[row - 1] : NULL);
+        count = fill_cells(cells[row], verdict, failure, row ? &failure->rows[row - 1] : NULL);
         for (size_t i = 0; i + 1 < count; i++)
             if ((int)strlen(cells[row][i].text) > widths[i])
                 widths[i] = (int)strlen(cells[row][i].text);
@@ -229,9 +227,8 @@ static void write_tolerance(FILE *out, const tp_tolerance *tolerance)
         fputc('\n', out);
 }
 
-void tpi_write_case(FILE *out, const tpi_verdict *verdict)
+void tpi_write_case(FILE *out, const tpi_verdict *verdict, const tpi_failure *failure)
 {
-    const tpi_failure *const failure = &verdict->failure;
     write_setting(out, failure);
     if (failure->fault.kind == TPI_MISUSE)
         return;
@@ -240,7 +237,7 @@ void tpi_write_case(FILE *out, const tpi_verdict *verdict)
     if (failure->fault.output[0])
         fprintf(out, "  Its last output: %s\n", failure->fault.output);
     if (failure->fault.kind == TPI_DIFFERENCE && failure->row_count) {
-        write_table(out, verdict);
+        write_table(out, verdict, failure);
         write_tolerance(out, &failure->tolerance);
     }
     if (failure->width)
@@ -296,22 +293,23 @@ void tpi_keep_command(tpi_failure *failure, const char *program)
         memset(failure->command, 0, sizeof failure->command);
 }
 
-void tpi_write_replay(FILE *out, const tpi_verdict *verdict, const tpi_invocation *invocation)
+void tpi_write_replay(FILE *out, const tpi_verdict *verdict, const tpi_failure *failure,
+                      const tpi_invocation *invocation)
 {
     char token[TPI_TOKEN_SIZE];
-    tpi_encode_case(&verdict->failure.shrunk, token);
+    tpi_encode_case(&failure->shrunk, token);
     fprintf(out, "TIERPARITY_REPLAY=%s ", token);
-    if (verdict->failure.against_record) {
+    if (failure->against_record) {
         fputs("TIERPARITY_AGAINST=", out);
         write_shell_word(out, verdict->text);
         fputc(' ', out);
     }
-    if (verdict->failure.fault.kind == TPI_DIRTY_UPPER)
+    if (failure->fault.kind == TPI_DIRTY_UPPER)
         fputs("TIERPARITY_STRICT=1 ", out);
     if (!invocation->filters)
         fprintf(out, "TIERPARITY_TIERS=%s ", tp_tier_name(verdict->tier));
-    if (verdict->failure.command[0]) {
-        fputs(verdict->failure.command, out);
+    if (failure->command[0]) {
+        fputs(failure->command, out);
     } else {
         write_emulator(out);
         write_shell_word(out, invocation->program);

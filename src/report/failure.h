@@ -13,12 +13,13 @@ typedef struct tpi_invocation {
 } tpi_invocation;
 
 /* The lines after the headline's first clause. Every line ends in a newline. */
-void tpi_write_case(FILE *out, const tpi_verdict *verdict);
+void tpi_write_case(FILE *out, const tpi_verdict *verdict, const tpi_failure *failure);
 
 /* Notes how this process was started, so that another prints the same replay command. */
 void tpi_keep_command(tpi_failure *failure, const char *program);
 
 /* A shell command, without a newline. */
-void tpi_write_replay(FILE *out, const tpi_verdict *verdict, const tpi_invocation *invocation);
+void tpi_write_replay(FILE *out, const tpi_verdict *verdict, const tpi_failure *failure,
+                      const tpi_invocation *invocation);
 
 #endif

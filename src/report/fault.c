@@ -26,7 +26,7 @@ static void write_crash(FILE *out, const tpi_fault *fault)
         fputs("aborted (SIGABRT)", out);
         return;
     }
-    fprintf(out, "crashed with SIG%s", sigabbrev_np(number));
+    fprintf(out, "crashed with SIG%s", sigabbrev_np(number) ? sigabbrev_np(number) : "RT");
     if (number == SIGSEGV && fault->crash.code == SI_KERNEL)
         fputs(": an aligned access to a misaligned address, or a wild pointer", out);
     else if (number == SIGSEGV || number == SIGBUS)
@@ -35,18 +35,18 @@ static void write_crash(FILE *out, const tpi_fault *fault)
         fprintf(out, " at `%s`: an instruction that this CPU lacks", fault->text);
 }
 
-const char *tpi_reference_name(const tpi_verdict *verdict)
+const char *tpi_reference_name(const tpi_verdict *verdict, const tpi_failure *failure)
 {
-    return verdict->failure.against_record ? "the record" : tp_tier_name(verdict->reference);
+    return failure->against_record ? "the record" : tp_tier_name(verdict->reference);
 }
 
-static void write_difference(FILE *out, const tpi_verdict *verdict)
+static void write_difference(FILE *out, const tpi_verdict *verdict, const tpi_failure *failure)
 {
-    const tpi_failure *const failure = &verdict->failure;
     if (failure->in_reference)
         fprintf(out, "%s differs between two runs", failure->fault.name);
     else
-        fprintf(out, "%s differs from %s", failure->fault.name, tpi_reference_name(verdict));
+        fprintf(out, "%s differs from %s", failure->fault.name,
+                tpi_reference_name(verdict, failure));
     if (failure->against_record && !failure->mismatches)
         fprintf(out, ", which has only a digest of its %" PRIu64 " values", failure->elements);
     else if (failure->elements > 1)
@@ -58,10 +58,10 @@ static void write_difference(FILE *out, const tpi_verdict *verdict)
                 failure->max_ulp);
 }
 
-static void write_divergence(FILE *out, const tpi_verdict *verdict)
+static void write_divergence(FILE *out, const tpi_verdict *verdict, const tpi_failure *failure)
 {
-    const char *const name = verdict->failure.fault.name;
-    if (verdict->failure.against_record)
+    const char *const name = failure->fault.name;
+    if (failure->against_record)
         fputs("the body's declarations are not those in the record: it has changed since, or it "
               "takes another path in this build",
               out);
@@ -93,9 +93,9 @@ static void write_machine_fault(FILE *out, const tpi_fault *fault)
         fputs("left the upper halves of the YMM registers dirty: vzeroupper is missing", out);
 }
 
-void tpi_write_fault(FILE *out, const tpi_verdict *verdict)
+void tpi_write_fault(FILE *out, const tpi_verdict *verdict, const tpi_failure *failure)
 {
-    const tpi_fault *const fault = &verdict->failure.fault;
+    const tpi_fault *const fault = &failure->fault;
     switch (fault->kind) {
     case TPI_PAST_END:
     case TPI_BEFORE_START:
@@ -133,15 +133,15 @@ void tpi_write_fault(FILE *out, const tpi_verdict *verdict)
                 fault->inexact.exact);
         break;
     case TPI_DIFFERENCE:
-        write_difference(out, verdict);
+        write_difference(out, verdict, failure);
         break;
     case TPI_COUNTS:
         fprintf(out, "`%s` has %" PRIu64 " element%s, and %" PRIu64 " %s %s", fault->name,
                 fault->counts.tested, tpi_plural(fault->counts.tested), fault->counts.reference,
-                verdict->failure.against_record ? "in" : "under", tpi_reference_name(verdict));
+                failure->against_record ? "in" : "under", tpi_reference_name(verdict, failure));
         break;
     case TPI_DIVERGED:
-        write_divergence(out, verdict);
+        write_divergence(out, verdict, failure);
         break;
     case TPI_MISUSE:
         fprintf(out, fault->name[0] ? "`%s`: %s" : "%s%s", fault->name, fault->text);

@@ -1,11 +1,11 @@
 /* The HTML page. Whatever a user may have written goes through tpi_write_markup. */
 #include "report/html.h"
 
-#include "report/escape.h"
+#include "base/escape.h"
 #include "report/html_parts.h"
-#include "report/json.h"
-#include "report/json_field.h"
 #include "report/verdict.h"
+#include "result/fields.h"
+#include "result/serial.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -138,7 +138,8 @@ static bool write_failure(FILE *out, const tpi_report *report, size_t index, boo
     if (!text)
         return false;
     char *replay = strrchr(text, '\n');
-    if (replay && verdict->failure.has_case && strncmp(replay, label, strlen(label)) == 0)
+    if (replay && tpi_worst_failure(verdict)->has_case &&
+        strncmp(replay, label, strlen(label)) == 0)
         *replay = '\0';
     else
         replay = NULL;
@@ -158,9 +159,9 @@ static bool write_failure(FILE *out, const tpi_report *report, size_t index, boo
         fputs("</code></p>", out);
     }
     fputs("<p class=\"dim\">", out);
-    if (verdict->failure.fault.line) {
-        tpi_write_markup(out, verdict->failure.fault.file);
-        fprintf(out, ":%u &middot; ", verdict->failure.fault.line);
+    if (tpi_worst_failure(verdict)->fault.line) {
+        tpi_write_markup(out, tpi_worst_failure(verdict)->fault.file);
+        fprintf(out, ":%u &middot; ", tpi_worst_failure(verdict)->fault.line);
     }
     fprintf(out, "<a href=\"#v%zu\">All figures</a></p></div></details>\n", index);
     free(text);
@@ -268,7 +269,7 @@ static bool says_nothing(const char *key, const char *text)
 /* A panel that appears when a link names it, with the fields that the JSON report has. */
 static bool write_figures(FILE *out, const tpi_report *report, size_t index)
 {
-    json_t *const fields = tpi_json_of_verdict(&report->verdicts[index]);
+    json_t *const fields = tpi_encode_verdict(&report->verdicts[index]);
     bool written = fields != NULL;
     fprintf(out,
             "<aside id=\"v%zu\"><nav><a href=\"#v%zu\">Previous</a><a href=\"#v%zu\">Next</a>"

@@ -1,7 +1,7 @@
 /* The HTML page's ULP histograms and speed-up bars. */
 #include "report/html_parts.h"
 
-#include "report/escape.h"
+#include "base/escape.h"
 
 #include <inttypes.h>
 #include <math.h>

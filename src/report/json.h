@@ -12,10 +12,7 @@
 /* False if memory has run out or the stream has failed. */
 bool tpi_write_json(FILE *out, const tpi_report *report);
 
-/* The fields of one verdict. Null if memory has run out. */
-struct json_t *tpi_json_of_verdict(const tpi_verdict *verdict);
-
-/* The caller frees report->verdicts. On failure the report is empty, and `error` says why in words
+/* The caller frees the report. On failure the report is empty, and `error` says why in words
  * that can follow the file's name and a colon. */
 bool tpi_read_json(FILE *in, tpi_report *report, char error[TPI_TEXT_SIZE]);
 

@@ -57,31 +57,12 @@ bool tpi_next_row(const tpi_report *report, tpi_matrix_row *row)
     return true;
 }
 
-bool tpi_report_passed(const tpi_report *report)
-{
-    for (size_t i = 0; i < report->count; i++)
-        if (tpi_failed(&report->verdicts[i]))
-            return false;
-    return !report->run.error[0] && !report->run.failed_tests;
-}
-
 tpi_tier_set tpi_matrix_columns(const tpi_report *report)
 {
     tpi_tier_set tiers = 0;
     for (size_t i = 0; i < report->count; i++)
         tiers |= tpi_tier_bit(report->verdicts[i].tier);
     return tiers;
-}
-
-tpi_tier_set tpi_missing_tiers(const tpi_report *report, tpi_tier_set required)
-{
-    for (size_t i = 0; i < report->count; i++) {
-        const tpi_verdict *const verdict = &report->verdicts[i];
-        if (verdict->outcome == TPI_PASSED || verdict->outcome == TPI_OTHER_SHARD ||
-            tpi_failed(verdict))
-            required &= ~tpi_tier_bit(verdict->tier);
-    }
-    return required;
 }
 
 static int title_width(const tpi_verdict *verdict)

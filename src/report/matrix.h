@@ -2,24 +2,13 @@
 #ifndef TPI_REPORT_MATRIX_H
 #define TPI_REPORT_MATRIX_H
 
-#include "report/run.h"
 #include "report/value.h"
-#include "result/verdict.h"
+#include "result/report.h"
 
 #include <stdio.h>
 
 /* Set by `tierparity matrix`, which prints one matrix for all its runs in place of theirs. */
 #define TPI_NO_MATRIX_VARIABLE "TIERPARITY_INTERNAL_NO_MATRIX"
-
-/* A whole run. The verdicts of one test are next to each other. */
-typedef struct tpi_report {
-    tpi_verdict *verdicts;
-    size_t count;
-    tpi_run run;
-} tpi_report;
-
-/* False if the run, a verdict or any other test of the program failed. */
-bool tpi_report_passed(const tpi_report *report);
 
 /* One test's line: for each tier, the verdict of the parameter that fared worst, or null. */
 typedef struct tpi_matrix_row {
@@ -50,8 +39,5 @@ tpi_tone tpi_cell_tone(const tpi_verdict *verdict);
 void tpi_write_notes(FILE *out, const tpi_verdict *verdict);
 
 void tpi_write_matrix(FILE *out, const tpi_report *report, bool colour);
-
-/* The tiers of `required` that passed or failed no test, and left none to another shard. */
-tpi_tier_set tpi_missing_tiers(const tpi_report *report, tpi_tier_set required);
 
 #endif

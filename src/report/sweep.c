@@ -12,16 +12,16 @@ enum {
     PROGRESS_SIZE = 128,
 };
 
-void tpi_show_progress(const tpi_verdict *verdict, double fraction, double seconds)
+void tpi_show_progress(const tp_test_ *test, double fraction, double seconds)
 {
     if (!isatty(STDERR_FILENO))
         return;
     char line[PROGRESS_SIZE] = "";
     if (fraction < 1) {
         const double left = ceil(seconds * (1 - fraction) / fraction);
-        snprintf(line, sizeof line, "%.20s%s%.24s/%s: swept %d%%, %.0f:%02.0f left", verdict->suite,
-                 verdict->suite[0] ? "/" : "", verdict->name, tp_tier_name(verdict->tier),
-                 (int)(100 * fraction), floor(left / MINUTE), fmod(left, MINUTE));
+        snprintf(line, sizeof line, "%.20s%s%.24s: swept %d%%, %.0f:%02.0f left", test->suite,
+                 test->suite[0] ? "/" : "", test->name, (int)(100 * fraction), floor(left / MINUTE),
+                 fmod(left, MINUTE));
     }
     /* In one write, with the cursor left where any other output will cover it. */
     fprintf(stderr, "\r%s\033[K\r", line);

@@ -5,9 +5,10 @@
 #include "result/verdict.h"
 
 #include <stdio.h>
+#include <tierparity/internal/test.h>
 
-/* For tpi_job. Rewrites one line of stderr if that is a terminal, and clears it at 1. */
-void tpi_show_progress(const tpi_verdict *verdict, double fraction, double seconds);
+/* For a driver. Rewrites one line of stderr if that is a terminal, and clears it at 1. */
+void tpi_show_progress(const tp_test_ *test, double fraction, double seconds);
 
 /* Nothing for a verdict that has no sweep of its own. */
 void tpi_write_sweep(FILE *out, const tpi_verdict *verdict);

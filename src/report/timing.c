@@ -1,8 +1,6 @@
 /* The times of TIERPARITY_BENCH, as a table under the matrix. */
 #include "report/timing.h"
 
-#include "engine/timing.h"
-
 #include <inttypes.h>
 
 enum {

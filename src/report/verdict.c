@@ -24,8 +24,9 @@ static const struct {
          "Call the code through TP_CALL or TP_CALL_PTR, and build it with -DTP_TEST_HOOKS.\n"
          "For a library with a dispatcher of its own, use .via."},
     [TPI_TIER_CACHED] =
-        {"FAILED", "nothing consulted the tier after the set-up, so both sides ran the same code.\n"
-                   "Choose the functions inside the body, for each case, or use .via."},
+        {"FAILED",
+         "a fixture called a kernel, but the body did not, so it ran no code of its tier.\n"
+         "Call the code through TP_CALL or TP_CALL_PTR, or use .via."},
     [TPI_NOTHING_COMPARED] =
         {"FAILED", "it declared cases but compared nothing.\n"
                    "Declare an output that the code writes, or a result, with a finite tolerance."},
@@ -62,48 +63,49 @@ void tpi_write_warning(FILE *out, const tpi_warning *warning)
     fprintf(out, "%s%s%s", texts[warning->kind][0], warning->subject, texts[warning->kind][1]);
 }
 
-static void write_replay_line(FILE *out, const tpi_verdict *verdict,
+static void write_replay_line(FILE *out, const tpi_verdict *verdict, const tpi_failure *failure,
                               const tpi_invocation *invocation)
 {
-    if (!verdict->failure.has_case || verdict->failure.fault.kind == TPI_MISUSE)
+    if (!failure->has_case || failure->fault.kind == TPI_MISUSE)
         return;
     fputs("Replay: ", out);
-    tpi_write_replay(out, verdict, invocation);
+    tpi_write_replay(out, verdict, failure, invocation);
     fputc('\n', out);
 }
 
-static void write_failed_case(FILE *out, const tpi_verdict *verdict)
+static void write_failed_case(FILE *out, const tpi_verdict *verdict, const tpi_failure *failure)
 {
-    const tpi_fault_kind kind = verdict->failure.fault.kind;
-    if (verdict->failure.in_reference && kind != TPI_MISUSE)
+    const tpi_fault_kind kind = failure->fault.kind;
+    if (failure->in_reference && kind != TPI_MISUSE)
         fprintf(out, "the reference (%s) %s: ", tp_tier_name(verdict->reference),
-                tpi_has_cause(&verdict->failure, TPI_CAUSE_UNREPEATABLE) ? "is not repeatable"
-                                                                         : "fails");
+                tpi_has_cause(failure, TPI_CAUSE_UNREPEATABLE) ? "is not repeatable" : "fails");
     else if (kind <= TPI_EXCEPTION)
         fprintf(out, "%s ", tp_tier_name(verdict->tier));
-    tpi_write_fault(out, verdict);
-    tpi_write_case(out, verdict);
+    tpi_write_fault(out, verdict, failure);
+    tpi_write_case(out, verdict, failure);
 }
 
 void tpi_write_verdict(FILE *out, const tpi_verdict *verdict, const tpi_invocation *invocation)
 {
+    const tpi_failure *const failure = tpi_worst_failure(verdict);
     if (verdict->outcome == TPI_PASSED)
         return;
     if (verdict->parameter >= 0 && tpi_failed(verdict))
         fprintf(out, "parameter %" PRId32 ": ", verdict->parameter);
     switch (verdict->outcome) {
     case TPI_FAILED_CASE:
-        write_failed_case(out, verdict);
-        write_replay_line(out, verdict, invocation);
+        for (size_t i = 0; i == 0 || i < verdict->failure_count; i++) {
+            write_failed_case(out, verdict, &failure[i]);
+            write_replay_line(out, verdict, &failure[i], invocation);
+        }
         break;
     case TPI_NO_VERDICT:
         fprintf(out, "%s before the test had a verdict", verdict->text);
-        if (verdict->failure.has_case)
-            fprintf(
-                out, ", while %s ran the case below",
-                tp_tier_name(verdict->failure.in_reference ? verdict->reference : verdict->tier));
+        if (failure->has_case)
+            fprintf(out, ", while %s ran the case below",
+                    tp_tier_name(failure->in_reference ? verdict->reference : verdict->tier));
         fputc('\n', out);
-        write_replay_line(out, verdict, invocation);
+        write_replay_line(out, verdict, failure, invocation);
         break;
     case TPI_MOSTLY_DROPPED:
         fprintf(out,
@@ -175,6 +177,8 @@ tpi_value_text tpi_verdict_cell(const tpi_verdict *verdict)
     }
     if (verdict->same_as != (tp_tier)TPI_NO_TIER) {
         append(&cell, "same as %s", tp_tier_name(verdict->same_as));
+    } else if (verdict->cut_short) {
+        append(&cell, "cut short at n=%" PRIu64, verdict->longest);
     } else {
         append_accuracy(&cell, verdict);
         if (verdict->known)
@@ -184,7 +188,7 @@ tpi_value_text tpi_verdict_cell(const tpi_verdict *verdict)
     }
     if (verdict->probed[0])
         append(&cell, " (%s)", verdict->probed);
-    if (verdict->cut_short)
-        append(&cell, ", cut short at n=%" PRIu64, verdict->longest);
+    if (verdict->cut_short && verdict->same_as != (tp_tier)TPI_NO_TIER)
+        append(&cell, ", cut short");
     return cell;
 }

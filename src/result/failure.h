@@ -6,6 +6,7 @@
 #include "case/observation.h"
 
 enum {
+    TPI_TITLE_SIZE = 128,
     TPI_SHORT_NAME_SIZE = 32,
     TPI_MOST_SCALARS = 16,
     TPI_MOST_ARRAYS = 8,
@@ -98,6 +99,7 @@ typedef struct tpi_row {
 } tpi_row;
 
 typedef struct tpi_failure {
+    char name[TPI_TITLE_SIZE]; /* of the function that failed; empty if it is not known */
     tpi_fault fault;
     bool in_reference;
     bool against_record; /* a record stood for the reference; the verdict's text is its path */

@@ -6,7 +6,6 @@
 #include "result/figures.h"
 
 enum {
-    TPI_TITLE_SIZE = 128,
     TPI_MOST_WARNINGS = 4,
     TPI_NO_TIER = TP_TIER_COUNT,
 };
@@ -22,7 +21,7 @@ typedef enum tpi_outcome {
     TPI_OTHER_SHARD,
     TPI_SKIPPED_BY_TEST, /* text: its reason */
     /* Failed. */
-    TPI_FAILED_CASE, /* failure */
+    TPI_FAILED_CASE, /* failures */
     TPI_NOT_CONSULTED,
     TPI_TIER_CACHED,
     TPI_NOTHING_COMPARED,
@@ -32,8 +31,8 @@ typedef enum tpi_outcome {
     TPI_STRICT_WARNING,
     TPI_LEAKED,
     TPI_CANNOT_RUN, /* text: why */
-    TPI_NO_VERDICT, /* the process ended; text: how; failure has the case, if one was running */
-    TPI_FAILED_ELSEWHERE, /* the test framework has said why */
+    TPI_NO_VERDICT, /* the process ended; text: how; a failure has the case, if one was running */
+    TPI_FAILED_ELSEWHERE, /* the test framework has said why; only in stored reports */
     TPI_OUTCOME_COUNT
 } tpi_outcome;
 
@@ -50,6 +49,20 @@ typedef struct tpi_warning {
     tpi_warning_kind kind;
     char subject[TPI_TITLE_SIZE];
 } tpi_warning;
+
+typedef enum tpi_status {
+    TPI_STATUS_PASSED,
+    TPI_STATUS_SKIPPED,
+    TPI_STATUS_FAILED,
+    TPI_STATUS_COUNT
+} tpi_status;
+
+/* How one of the functions that a body tests fared. */
+typedef struct tpi_named_result {
+    char name[TPI_TITLE_SIZE];
+    tpi_status status;
+    tpi_timing timings[TPI_TIMED_SIZE_COUNT];
+} tpi_named_result;
 
 typedef struct tpi_verdict {
     char suite[TPI_TITLE_SIZE];
@@ -90,8 +103,30 @@ typedef struct tpi_verdict {
 
     uint32_t warning_count;
     tpi_warning warnings[TPI_MOST_WARNINGS];
-    tpi_failure failure;
+    /* It owns these two lists. */
+    size_t failure_count;
+    tpi_failure *failures; /* the worst first */
+    size_t name_count;
+    tpi_named_result *names;
 } tpi_verdict;
+
+/* Frees its lists, and leaves them empty. */
+void tpi_free_verdict(tpi_verdict *verdict);
+
+/* `copy` gets lists of its own. If memory runs out they are empty, and the outcome says so. */
+void tpi_copy_verdict(tpi_verdict *copy, const tpi_verdict *verdict);
+
+/* Appends a zeroed failure. If memory runs out it returns null, and the outcome says so. */
+tpi_failure *tpi_add_failure(tpi_verdict *verdict);
+
+/* The first failure, or one that is all zeros. */
+const tpi_failure *tpi_worst_failure(const tpi_verdict *verdict);
+
+/* Gives it the outcome, the text and the failures of another. */
+void tpi_take_outcome(tpi_verdict *verdict, const tpi_verdict *from);
+
+/* Fails it as TPI_CANNOT_RUN. */
+void tpi_refuse_verdict(tpi_verdict *verdict, const char *reason);
 
 static inline bool tpi_failed(const tpi_verdict *verdict)
 {
@@ -112,9 +147,23 @@ static inline bool tpi_swept_in_part(const tpi_verdict *verdict)
     return verdict->sweep.done < verdict->sweep.total;
 }
 
+/* Whether it has times of the tier's own code. */
+static inline bool tpi_is_timed(const tpi_verdict *verdict)
+{
+    return verdict->outcome == TPI_PASSED && verdict->same_as == (tp_tier)TPI_NO_TIER &&
+           verdict->timings[TPI_TIMED_SMALL].elements;
+}
+
 static inline bool tpi_skipped(const tpi_verdict *verdict)
 {
     return verdict->outcome > TPI_PASSED && !tpi_failed(verdict);
+}
+
+static inline tpi_status tpi_status_of_verdict(const tpi_verdict *verdict)
+{
+    return verdict->outcome == TPI_PASSED ? TPI_STATUS_PASSED
+           : tpi_failed(verdict)          ? TPI_STATUS_FAILED
+                                          : TPI_STATUS_SKIPPED;
 }
 
 #endif

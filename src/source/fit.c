@@ -15,16 +15,6 @@ enum {
     MOST_BYTES = 4 << 20,
 };
 
-const tpi_finding *tpi_probe_case(tpi_prober *prober, const tpi_case *self)
-{
-    if (prober->stopped)
-        return NULL;
-    prober->tried = *self;
-    const tpi_finding *const finding = tpi_try(prober->pair, &prober->tried);
-    prober->stopped = tpi_decides_test(finding);
-    return prober->stopped ? NULL : finding;
-}
-
 static size_t size_of_case(tpi_prober *prober, const tpi_case *self, tpi_measure *measure,
                            tpi_shape *shape)
 {
@@ -93,7 +83,7 @@ static bool lengthen(tpi_prober *prober, tpi_case *self, tpi_measure *measure, t
         longer.lengths[axis]++;
         found = size_of_case(prober, &longer, measure, shape);
     }
-    if (!found || prober->pair->finding.seen[TPI_REFERENCE]->bytes > MOST_BYTES)
+    if (!found || prober->last->seen[TPI_REFERENCE]->bytes > MOST_BYTES)
         return false;
     if (found > *size) {
         self->lengths[axis] = longer.lengths[axis];

@@ -2,22 +2,24 @@
 #ifndef TPI_SOURCE_FIT_H
 #define TPI_SOURCE_FIT_H
 
-#include "explain/pair.h"
+#include "judge/judge.h"
+#include "side/side.h"
 
-/* Runs cases outside the plan. The first that fails or skips the test is the last. */
+/* Runs single cases outside any batch, for a source that must learn about the body first. They
+ * count as any other case does, and so may fail the test. */
 typedef struct tpi_prober {
-    tpi_pair *pair;
-    bool stopped; /* by `tried`, whose finding the pair still has */
-    tpi_case tried;
+    /* Null once no tier is left to test. The finding lasts until the next call. */
+    const tpi_finding *(*run)(struct tpi_prober *self, const tpi_case *probe);
+    const tpi_finding *last;
+    bool stopped;
 } tpi_prober;
 
-static inline bool tpi_decides_test(const tpi_finding *finding)
+static inline const tpi_finding *tpi_probe_case(tpi_prober *prober, const tpi_case *self)
 {
-    return finding->fault || finding->ending == TPI_SKIPPED;
+    prober->last = prober->stopped ? NULL : prober->run(prober, self);
+    prober->stopped = !prober->last;
+    return prober->last;
 }
-
-/* Null once the prober has stopped. */
-const tpi_finding *tpi_probe_case(tpi_prober *prober, const tpi_case *self);
 
 /* The size of a case, by some measure; 0 if the case is of no use. */
 typedef size_t tpi_measure(const tpi_observation *seen);

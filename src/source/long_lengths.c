@@ -8,7 +8,7 @@
 enum {
     /* Past this, levels are four times apart, and all of a level's cases have one length. */
     LAST_DENSE_POWER = 20,
-    /* An axis that ends below this is a parameter, and does not climb with the others. */
+    /* An axis that ends below this is a parameter, and does not grow with the others. */
     OPEN_AXIS = 4096,
     /* Where several axes are open, each alone goes only past a 16-bit counter. */
     SHARED_TOP_POWER = 17,
@@ -89,16 +89,16 @@ static unsigned open_axes(const tpi_shape *shape)
 
 static bool is_joint(const tpi_long_lengths *lengths, const tpi_shape *shape)
 {
-    return lengths->track == shape->axis_count;
+    return lengths->axis == shape->axis_count;
 }
 
-/* The track's first power, or 0 if it has nothing to add to the stages. */
+/* The axis's first power, or 0 if it has nothing to add to the stages. */
 static unsigned first_power(const tpi_long_lengths *lengths, const tpi_shape *shape)
 {
     if (is_joint(lengths, shape))
         return shape->axis_count > 1 ? FIRST_JOINT_POWER : 0;
-    const tpi_axis *const axis = &shape->axes[lengths->track];
-    const uint64_t swept = tpi_short_length_count(shape, lengths->track);
+    const tpi_axis *const axis = &shape->axes[lengths->axis];
+    const uint64_t swept = tpi_short_length_count(shape, lengths->axis);
     return swept < axis->count ? 64 - (unsigned)__builtin_clzll(axis->least + swept * axis->step)
                                : 0;
 }
@@ -108,7 +108,7 @@ static unsigned top_power(const tpi_long_lengths *lengths, const tpi_shape *shap
     const unsigned top = lengths->limits.top_power;
     if (is_joint(lengths, shape))
         return top / 2;
-    const unsigned shared_top = lengths->track == 0 ? LAST_DENSE_POWER : SHARED_TOP_POWER;
+    const unsigned shared_top = lengths->axis == 0 ? LAST_DENSE_POWER : SHARED_TOP_POWER;
     return open_axes(shape) > 1 && shared_top < top ? shared_top : top;
 }
 
@@ -156,7 +156,7 @@ static bool wants_blocks(const tpi_long_lengths *lengths, const tpi_shape *shape
 /* Moves to a level that has a case left. */
 static bool find_level(tpi_long_lengths *lengths, const tpi_shape *shape)
 {
-    while (lengths->track <= shape->axis_count) {
+    while (lengths->axis <= shape->axis_count) {
         if (lengths->power && (!level_is_done(lengths, shape) || wants_blocks(lengths, shape)))
             return true;
         const bool starting = lengths->power == 0;
@@ -167,7 +167,7 @@ static bool find_level(tpi_long_lengths *lengths, const tpi_shape *shape)
         lengths->variant = lengths->blocks = 0;
         lengths->work = 0;
         lengths->at_greatest = lengths->too_large = false;
-        lengths->track += lengths->power == 0;
+        lengths->axis += lengths->power == 0;
     }
     return false;
 }
@@ -193,7 +193,7 @@ static void set_lengths(tpi_long_lengths *lengths, const tpi_shape *shape, tpi_d
     bool greatest = true;
     for (unsigned i = 0; i < shape->axis_count; i++) {
         const tpi_axis *const axis = &shape->axes[i];
-        if (i == lengths->track || is_joint(lengths, shape)) {
+        if (i == lengths->axis || is_joint(lengths, shape)) {
             self->lengths[i] = tpi_length_number(axis, length_for(lengths->power, offset, dice));
             greatest = greatest && self->lengths[i] == TPI_GREATEST_LENGTH;
         } else {
@@ -233,8 +233,8 @@ static void make_whole_blocks(tpi_long_lengths *lengths, const tpi_shape *shape,
     uint64_t length = odd_factors[lengths->blocks++];
     while (length >> lengths->power == 0)
         length *= 2;
-    tpi_set_length(self, shape, dice, lengths->track,
-                   tpi_length_number(&shape->axes[lengths->track], length));
+    tpi_set_length(self, shape, dice, lengths->axis,
+                   tpi_length_number(&shape->axes[lengths->axis], length));
     self->pattern = shape->has_floats ? TPI_EXACT : TPI_ORDINARY;
     self->optional = true;
 }

@@ -8,13 +8,14 @@ typedef struct tpi_long_limits {
     unsigned top_power;
     size_t level_work; /* bytes for each power of two; the top one gets `top_work` */
     size_t top_work;
-    double case_seconds; /* a case that is likely to take longer is not started */
+    double
+        case_seconds; /* a case that is likely to take the reference more CPU time is not started */
 } tpi_long_limits;
 
 typedef struct tpi_long_lengths {
     tpi_long_limits limits;
-    unsigned track; /* the axis that climbs; one past the last stands for all together */
-    unsigned power; /* 0 before the track's first level */
+    unsigned axis;  /* the one that grows; one past the last stands for all together */
+    unsigned power; /* 0 before the axis's first level */
     unsigned variant;
     unsigned blocks; /* how many of the level's cases of whole blocks have been made */
     bool at_greatest;

@@ -1,7 +1,6 @@
-/* The plan: every combination of choices, then the stages in each environment, then the climb. */
+/* The plan: every combination of choices, then the stages in each environment, then long lengths.
+ */
 #include "source/plan.h"
-
-#include "explain/pair.h"
 
 #include <stdlib.h>
 
@@ -14,6 +13,7 @@ enum {
     WANTED_CASES = 256,
     LARGE_CASE_ALLOWANCE = 8,
     LEAST_CASES = 2,
+    LEAST_BATCH = 8,
     /* The shape is brought up to date once in so many cases. */
     LEARNING_PERIOD = 32,
     /* The first case's length is short, odd and not 0. */
@@ -23,7 +23,7 @@ enum {
 static const struct effort {
     double share;         /* of each stage's work */
     size_t essential;     /* the most work that an essential stage may take */
-    double stage_seconds; /* past this, the kernel counts as very slow */
+    double stage_seconds; /* of CPU time; past this, the kernel counts as very slow */
     tpi_long_limits long_limits;
 } efforts[TPI_EFFORT_COUNT] = {
     [TPI_QUICK] = {0.125, MEBIBYTES(32), 1, {16, MEBIBYTES(1) / 4, MEBIBYTES(1), 0.5}},
@@ -43,24 +43,21 @@ static tpi_dice start_case(tpi_plan *plan, tpi_case *self)
     return dice;
 }
 
-void tpi_start_plan(tpi_plan *plan, const ParityTest_options *options, const tpi_settings *settings)
+static void make_combination_case(const tpi_plan *plan, uint64_t number,
+                                  const tpi_combination choices, tpi_case *self)
 {
-    const unsigned rounding =
-        1U << TPI_FP_UPWARD | 1U << TPI_FP_DOWNWARD | 1U << TPI_FP_TOWARD_ZERO;
-    plan->seed = tpi_random(settings->seed, 0);
-    plan->effort = settings->effort;
-    plan->fp_modes = (options->flush_to_zero ? 1U << TPI_FP_FLUSH : 0) |
-                     (options->rounding_modes ? rounding : 0);
+    memset(self, 0, offsetof(tpi_case, edits));
+    self->seed = (uint32_t)tpi_random(plan->seed, number);
+    self->pattern = TPI_ORDINARY;
+    for (size_t i = 0; i < TPI_CASE_LENGTHS; i++)
+        self->lengths[i] = FIRST_LENGTH >> (i < 2 ? 0 : i - 1);
+    memcpy(self->choices, choices, sizeof self->choices);
 }
 
 void tpi_first_case(const tpi_plan *plan, tpi_case *self)
 {
     memset(self, 0, sizeof *self);
-    self->seed = (uint32_t)tpi_random(plan->seed, plan->serial);
-    self->pattern = TPI_ORDINARY;
-    for (size_t i = 0; i < TPI_CASE_LENGTHS; i++)
-        self->lengths[i] = FIRST_LENGTH >> (i < 2 ? 0 : i - 1);
-    memcpy(self->choices, plan->next_combination, sizeof self->choices);
+    make_combination_case(plan, 0, (tpi_combination){0}, self);
 }
 
 /* Combinations */
@@ -80,29 +77,48 @@ static bool keep_combination(tpi_plan *plan)
     return true;
 }
 
-/* Counts on like an odometer, whose wheels are the choices that this run made. False at the end. */
-static bool advance_combination(tpi_plan *plan, const tpi_observation *seen)
+/* Moves to the next combination, in which the last choice changes fastest. `counts` is 0 for the
+ * choices that are not made. False after the last combination. */
+static bool advance(tpi_combination choices, const uint64_t counts[TPI_CASE_CHOICES])
 {
-    uint64_t counts[TPI_CASE_CHOICES];
-    size_t wheels = 0;
-    double product = 1;
-    for (size_t i = 0; i < seen->item_count && wheels < TPI_CASE_CHOICES; i++)
-        if (seen->items[i].site->kind == TPI_SITE_CHOICE) {
-            counts[wheels++] = seen->items[i].count;
-            product *= (double)seen->items[i].count;
-        }
-    if (product > TPI_MOST_COMBINATIONS || plan->combination_count > TPI_MOST_COMBINATIONS) {
-        plan->error =
-            "the choices have more than 2^20 combinations; make some of them TP_VALUE or tp_draw";
-        return false;
-    }
-    while (wheels > 0) {
-        wheels--;
-        if (++plan->next_combination[wheels] < counts[wheels])
+    for (size_t i = TPI_CASE_CHOICES; i-- > 0;) {
+        if (counts[i] && ++choices[i] < counts[i])
             return true;
-        plan->next_combination[wheels] = 0;
+        choices[i] = counts[i] ? 0 : choices[i];
     }
     return false;
+}
+
+/* Returns whether the run made the same choices as the one before it. */
+static bool learn_choices(tpi_plan *plan, const tpi_observation *seen)
+{
+    uint64_t counts[TPI_CASE_CHOICES] = {0};
+    size_t made = 0;
+    double product = 1;
+    for (size_t i = 0; i < seen->item_count && made < TPI_CASE_CHOICES; i++)
+        if (seen->items[i].site->kind == TPI_SITE_CHOICE) {
+            counts[made++] = seen->items[i].count;
+            product *= (double)seen->items[i].count;
+        }
+    if (product > TPI_MOST_COMBINATIONS || plan->combination_count > TPI_MOST_COMBINATIONS)
+        plan->error =
+            "the choices have more than 2^20 combinations; make some of them TP_VALUE or tp_draw";
+    const bool is_same = memcmp(plan->choice_counts, counts, sizeof counts) == 0;
+    memcpy(plan->choice_counts, counts, sizeof counts);
+    return is_same;
+}
+
+/* A choice's range may depend on an earlier choice, so only the first of these is certain. */
+static void make_combination_cases(const tpi_plan *plan, tpi_batch *batch)
+{
+    tpi_combination choices;
+    memcpy(choices, plan->next_combination, sizeof choices);
+    do {
+        make_combination_case(plan, plan->combination_count + batch->count, choices,
+                              &batch->cases[batch->count]);
+        batch->count++;
+    } while (batch->count <= tpi_min(plan->right_guesses, TPI_BATCH_SIZE - 1) &&
+             advance(choices, plan->choice_counts));
 }
 
 static void use_combination(const tpi_plan *plan, tpi_case *self, uint64_t number)
@@ -120,6 +136,17 @@ static bool environment_is_wanted(const tpi_plan *plan)
     if (environment < TPI_FP_MODE_COUNT)
         return plan->fp_modes >> environment & 1;
     return plan->vector_lengths >> (environment - TPI_FP_MODE_COUNT) & 1;
+}
+
+/* The vector lengths are many, and their faults are not subtle. */
+static double part_of_effort(const tpi_plan *plan)
+{
+    return efforts[plan->effort].share * (plan->environment < TPI_FP_MODE_COUNT ? 1 : 0.125);
+}
+
+static size_t stage_share(const tpi_plan *plan)
+{
+    return (size_t)(part_of_effort(plan) * (double)MEBIBYTES(plan->stage->mebibytes));
 }
 
 static void start_stage(tpi_plan *plan, const tpi_stage *stage)
@@ -140,20 +167,36 @@ static void start_stage(tpi_plan *plan, const tpi_stage *stage)
         plan->stage_made = plan->stage_seen = 0;
         plan->stage_work = plan->stage_elements = 0;
         plan->stage_size = TPI_ENDLESS;
-        plan->started = tpi_seconds();
+        plan->stage_seconds = 0;
+        plan->stage_share = stage_share(plan);
         return;
     }
     plan->environment = 0;
     plan->phase = TPI_LONG_LENGTHS;
 }
 
+static double stage_seconds(const tpi_plan *plan)
+{
+    return efforts[plan->effort].stage_seconds * (plan->stage->essential ? 4 : 1);
+}
+
+/* About as many as the stage has work left for, since the reference runs any more in vain. */
+static uint64_t next_batch_size(const tpi_plan *plan)
+{
+    /* The first goes alone, since the stage's size may depend on what it declares. */
+    if (plan->stage_made == 0)
+        return 1;
+    const uint64_t left = tpi_excess(plan->stage_share, plan->stage_work);
+    const uint64_t expected =
+        left ? left * plan->stage_seen / plan->stage_work + 2 : plan->stage_seen / 8;
+    return tpi_clamp(expected, LEAST_BATCH, TPI_BATCH_SIZE);
+}
+
 /* Each pass over a stage gives its cases other combinations, until each has met them all. */
 static size_t make_stage_cases(tpi_plan *plan, tpi_case *batch)
 {
     const uint64_t total = (uint64_t)plan->stage_size * plan->combination_count;
-    /* The first goes alone, since the stage's size may depend on what it declares. */
-    const uint64_t wanted = plan->stage_made == 0 ? 1 : TPI_BATCH_SIZE;
-    const size_t count = wanted < total - plan->stage_made ? wanted : total - plan->stage_made;
+    const size_t count = tpi_min(next_batch_size(plan), total - plan->stage_made);
     uint64_t pass = plan->stage_made / plan->stage_size;
     uint32_t index = (uint32_t)(plan->stage_made % plan->stage_size);
     const uint64_t stage_number = (uint64_t)(plan->stage - tpi_stages);
@@ -179,20 +222,18 @@ static bool stage_is_spent(const tpi_plan *plan)
 {
     const struct effort *const effort = &efforts[plan->effort];
     const tpi_stage *const stage = plan->stage;
-    /* The vector lengths are many, and their faults are not subtle. */
-    const double part = plan->environment < TPI_FP_MODE_COUNT ? 1 : 0.125;
-    const size_t share = (size_t)(effort->share * part * (double)MEBIBYTES(stage->mebibytes));
+    const size_t share = plan->stage_share;
     if (plan->stage_work < share || plan->stage_seen < LEAST_CASES + stage->essential)
         return false;
     if (stage->essential && plan->stage_work < effort->essential &&
         (plan->stage_seen < plan->stage_size ||
          plan->stage_seen < stage->essential * plan->combination_count))
         return false;
-    return (double)plan->stage_seen >= WANTED_CASES * effort->share * part ||
+    return (double)plan->stage_seen >= WANTED_CASES * part_of_effort(plan) ||
            plan->stage_work >= LARGE_CASE_ALLOWANCE * share;
 }
 
-static bool observe_stage(tpi_plan *plan, const tpi_observation *seen)
+static bool observe_stage(tpi_plan *plan, const tpi_observation *seen, double seconds)
 {
     if (plan->stage_seen++ % LEARNING_PERIOD == 0)
         tpi_learn_shape(&plan->shape, seen);
@@ -201,11 +242,10 @@ static bool observe_stage(tpi_plan *plan, const tpi_observation *seen)
         plan->stage_elements = plan->shape.fewest_elements;
     }
     plan->stage_work += seen->bytes + CASE_WORK;
+    plan->stage_seconds += seconds;
     if (plan->stage_seen < (uint64_t)plan->stage_size * plan->combination_count &&
         !stage_is_spent(plan)) {
-        const double allowed =
-            efforts[plan->effort].stage_seconds * (plan->stage->essential ? 4 : 1);
-        if (tpi_seconds() - plan->started < allowed)
+        if (plan->stage_seconds < stage_seconds(plan))
             return true;
         plan->cut_short = true;
     }
@@ -213,13 +253,15 @@ static bool observe_stage(tpi_plan *plan, const tpi_observation *seen)
     return false;
 }
 
-static void observe_combination(tpi_plan *plan, const tpi_observation *seen)
+static bool observe_combination(tpi_plan *plan, const tpi_observation *seen)
 {
     tpi_learn_shape(&plan->shape, seen);
     if (!keep_combination(plan))
         plan->error = tp_status_text(TP_ERROR_MEMORY);
-    if (!plan->error && advance_combination(plan, seen))
-        return;
+    const bool was_guessed = learn_choices(plan, seen);
+    plan->right_guesses = was_guessed ? plan->right_guesses + 1 : 0;
+    if (!plan->error && advance(plan->next_combination, plan->choice_counts))
+        return was_guessed;
     const tpi_shape *const shape = &plan->shape;
     const bool varies = shape->axis_count || shape->operands || shape->buffers ||
                         shape->has_draws || shape->choices > TPI_CASE_CHOICES || plan->fp_modes ||
@@ -227,18 +269,18 @@ static void observe_combination(tpi_plan *plan, const tpi_observation *seen)
     plan->phase = varies && !plan->error ? TPI_STAGING : TPI_PLAN_ENDED;
     if (plan->phase == TPI_STAGING)
         start_stage(plan, tpi_stages);
+    return false;
 }
 
 static size_t make_long_case(tpi_plan *plan, tpi_case *self)
 {
     if (!plan->long_lengths.limits.top_power) {
-        plan->long_lengths.limits =
-            efforts[plan->short_climb ? TPI_QUICK : plan->effort].long_limits;
+        plan->long_lengths.limits = efforts[plan->effort].long_limits;
         plan->serial = UINT64_C(1) << 60;
     }
     tpi_dice dice = start_case(plan, self);
     use_combination(plan, self, tpi_roll(&dice, plan->combination_count));
-    plan->started = tpi_seconds();
+
     if (tpi_next_long_case(&plan->long_lengths, &plan->shape, &dice, self))
         return 1;
     plan->cut_short = plan->cut_short || plan->long_lengths.cut_short;
@@ -246,34 +288,49 @@ static size_t make_long_case(tpi_plan *plan, tpi_case *self)
     return 0;
 }
 
-size_t tpi_plan_next(tpi_plan *plan, tpi_case batch[TPI_BATCH_SIZE])
+static void next(tpi_source *source, tpi_batch *batch)
 {
-    switch (plan->phase) {
-    case TPI_COMBINING:
-        tpi_first_case(plan, batch);
-        plan->serial++;
-        return 1;
-    case TPI_STAGING:
-        return make_stage_cases(plan, batch);
-    case TPI_LONG_LENGTHS:
-        return make_long_case(plan, batch);
-    default:
-        return 0;
+    tpi_plan *const plan = (tpi_plan *)source;
+    if (plan->phase > plan->last_phase)
+        return;
+    if (plan->phase == TPI_COMBINING) {
+        make_combination_cases(plan, batch);
+    } else if (plan->phase == TPI_STAGING) {
+        batch->count = make_stage_cases(plan, batch->cases);
+        batch->part = (uint64_t)(plan->stage - tpi_stages + 1) << 8 | plan->environment;
+        batch->part_seconds = stage_seconds(plan);
+        if (plan->environment >= TPI_FP_MODE_COUNT)
+            batch->tiers = plan->scalable_tiers;
+    } else if (plan->phase == TPI_LONG_LENGTHS) {
+        batch->count = make_long_case(plan, batch->cases);
+        batch->part = UINT64_MAX - plan->long_lengths.axis;
+        batch->part_seconds = 2 * plan->long_lengths.limits.case_seconds;
     }
 }
 
-bool tpi_plan_observe(tpi_plan *plan, const tpi_observation *seen)
+static bool hear(tpi_source *source, const tpi_observation *seen, double seconds)
 {
+    tpi_plan *const plan = (tpi_plan *)source;
     if (plan->phase == TPI_STAGING)
-        return observe_stage(plan, seen);
-    if (plan->phase == TPI_COMBINING) {
-        observe_combination(plan, seen);
-    } else {
-        if (plan->long_lengths.variant == 0 && seen->ending == TPI_FINISHED)
-            tpi_learn_shape(&plan->shape, seen);
-        tpi_observe_long_case(&plan->long_lengths, seen, tpi_seconds() - plan->started);
-    }
+        return observe_stage(plan, seen, seconds);
+    if (plan->phase == TPI_COMBINING)
+        return observe_combination(plan, seen);
+    if (plan->long_lengths.variant == 0 && seen->ending == TPI_FINISHED)
+        tpi_learn_shape(&plan->shape, seen);
+    tpi_observe_long_case(&plan->long_lengths, seen, seconds);
     return true;
+}
+
+void tpi_start_plan(tpi_plan *plan, const ParityTest_options *options, const tpi_settings *settings)
+{
+    const unsigned rounding =
+        1U << TPI_FP_UPWARD | 1U << TPI_FP_DOWNWARD | 1U << TPI_FP_TOWARD_ZERO;
+    plan->source = (tpi_source){.next = next, .hear = hear};
+    plan->last_phase = TPI_PLAN_ENDED;
+    plan->seed = tpi_random(settings->seed, 0);
+    plan->effort = settings->effort;
+    plan->fp_modes = (options->flush_to_zero ? 1U << TPI_FP_FLUSH : 0) |
+                     (options->rounding_modes ? rounding : 0);
 }
 
 void tpi_free_plan(tpi_plan *plan)

@@ -16,8 +16,6 @@ enum {
     MOST_SHARDS = 65536,
 };
 
-const char *const tpi_effort_names[TPI_EFFORT_COUNT] = {"quick", "default", "thorough"};
-
 /* Each parser takes a value without surrounding white space, and returns null or what it wants. */
 typedef const char *parser(tpi_settings *settings, const char *value,
                            char scratch[TPI_MESSAGE_SIZE]);
@@ -188,4 +186,19 @@ bool tpi_read_settings(tpi_settings *settings, char error[TPI_TEXT_SIZE])
             return false;
     }
     return true;
+}
+
+void tpi_start_run(tpi_run *run, const tpi_settings *settings)
+{
+    *run = (tpi_run){
+        .release = PACKAGE_VERSION,
+        .architecture = TPI_ARCH_HOST,
+        .seed = settings->seed,
+        .effort = settings->effort,
+        .strict = settings->strict,
+        .shard = settings->shard,
+        .shard_count = settings->shard_count,
+        .required = settings->required,
+    };
+    TPI_SET_TEXT(run->program, program_invocation_name);
 }

@@ -2,15 +2,7 @@
 #ifndef TPI_SOURCE_SETTINGS_H
 #define TPI_SOURCE_SETTINGS_H
 
-#include "case/case.h"
-#include "case/observation.h"
-
-typedef enum tpi_effort {
-    TPI_QUICK,
-    TPI_DEFAULT,
-    TPI_THOROUGH,
-    TPI_EFFORT_COUNT
-} tpi_effort;
+#include "result/report.h"
 
 typedef struct tpi_settings {
     tpi_tier_set tiers; /* 0 for all */
@@ -28,8 +20,6 @@ typedef struct tpi_settings {
     char against[TPI_TEXT_SIZE];
 } tpi_settings;
 
-extern const char *const tpi_effort_names[TPI_EFFORT_COUNT];
-
 tpi_settings tpi_default_settings(void);
 
 /* Applies one variable, named in full. Case and surrounding white space do not matter, and an empty
@@ -39,5 +29,8 @@ bool tpi_apply_setting(tpi_settings *settings, const char *name, const char *val
 
 /* The defaults, and every variable that is set. */
 bool tpi_read_settings(tpi_settings *settings, char error[TPI_TEXT_SIZE]);
+
+/* Describes a run of this program that has not failed. */
+void tpi_start_run(tpi_run *run, const tpi_settings *settings);
 
 #endif

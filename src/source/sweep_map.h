@@ -35,7 +35,7 @@ typedef struct tpi_sweep_map {
     uint64_t positions;
 } tpi_sweep_map;
 
-/* Some inputs of one line, which one case holds. */
+/* A run of inputs of one line, which one case holds. */
 typedef struct tpi_segment {
     const tpi_grid *grid;
     uint64_t line;

@@ -1,18 +1,18 @@
 /* Finds the input that gives a sweep's worst error. An error may come from an array, from results
  * in a loop or from TP_EXPECT, so it is traced by experiment and not by its index. */
 #include "case/input.h"
-#include "source/sweep_part.h"
+#include "source/sweep.h"
 
-typedef struct hunt {
+typedef struct search {
     tpi_prober *prober;
     tpi_peak_kind kind;
     double error;
     tpi_case original;
     size_t count;
     tpi_item inputs[TPI_MOST_WORST_INPUTS]; /* the choices and the .exhaustive inputs */
-} hunt;
+} search;
 
-static bool list_inputs(hunt *self)
+static bool list_inputs(search *self)
 {
     const tpi_finding *const finding = tpi_probe_case(self->prober, &self->original);
     if (!finding)
@@ -29,7 +29,7 @@ static bool list_inputs(hunt *self)
 }
 
 /* Whether the error remains when the arrays hold their element `copied` from element `from` on. */
-static bool error_remains(const hunt *self, size_t from, size_t copied)
+static bool error_remains(const search *self, size_t from, size_t copied)
 {
     tpi_case edited = self->original;
     for (const tpi_item *input = self->inputs; input < self->inputs + self->count; input++)
@@ -38,10 +38,10 @@ static bool error_remains(const hunt *self, size_t from, size_t copied)
                          (tpi_edit){tpi_input_element(&self->original, input, copied),
                                     (int32_t)from, TPI_TO_THE_END, input->operand, TPI_EDIT_BITS});
     const tpi_finding *const finding = tpi_probe_case(self->prober, &edited);
-    return finding && !finding->known && tpi_error_of(finding, self->kind) >= self->error;
+    return finding && !finding->known && tpi_error_of_case(finding, self->kind) >= self->error;
 }
 
-static tpi_scalar describe_input(const hunt *self, const tpi_item *input, size_t index)
+static tpi_scalar describe_input(const search *self, const tpi_item *input, size_t index)
 {
     tpi_scalar scalar = {.kind = input->site->kind, .type = input->site->type};
     TPI_SET_TEXT(scalar.name, input->site->name);
@@ -52,7 +52,7 @@ static tpi_scalar describe_input(const hunt *self, const tpi_item *input, size_t
     return scalar;
 }
 
-tpi_worst tpi_find_worst(const tpi_sweep_map *map, tpi_prober *prober, const tpi_sums *sums,
+tpi_worst tpi_find_worst(const tpi_sweep_map *map, tpi_prober *prober, const tpi_sweep_sums *sums,
                          tpi_peak_kind kind)
 {
     const tpi_peak *const peak = &sums->peaks[kind];
@@ -60,7 +60,7 @@ tpi_worst tpi_find_worst(const tpi_sweep_map *map, tpi_prober *prober, const tpi
     if (peak->error == 0)
         return worst;
     const tpi_segment segment = tpi_segment_at(map, peak->position, peak->is_short);
-    hunt self = {.prober = prober, .kind = kind, .error = peak->error};
+    search self = {.prober = prober, .kind = kind, .error = peak->error};
     tpi_make_sweep_case(&segment, &self.original);
     if (!list_inputs(&self))
         return worst;

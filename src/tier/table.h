@@ -67,6 +67,16 @@ static inline tp_tier tpi_best_tier(tpi_tier_set set)
     return (tp_tier)(31 - __builtin_clz(set));
 }
 
+static inline tp_tier tpi_lowest_tier(tpi_tier_set set)
+{
+    return (tp_tier)__builtin_ctz(set | 1U << TP_TIER_COUNT);
+}
+
+/* Loops from the lowest tier up. `set` is read once. */
+#define TPI_EACH_TIER(tier, set)                  \
+    for (tpi_tier_set tier##s_left = (set), tier; \
+         (tier = tpi_lowest_tier(tier##s_left)) < TP_TIER_COUNT; tier##s_left &= tier##s_left - 1)
+
 /* A tier and all that it builds on. */
 tpi_tier_set tpi_tier_closure(tp_tier tier);
 

@@ -24,18 +24,6 @@ run() {
     ((status == expected)) || give_up "the status is $status, not $expected"
 }
 
-# run_past_timeout COMMAND...: a suite that fails by a test's .timeout. Criterion 2.4.1 itself now
-# and then deadlocks after one.
-run_past_timeout() {
-    local status=124 tries
-    echo "+ $*"
-    for ((tries = 0; status == 124 && tries < 3; tries++)); do
-        status=0
-        timeout 30 "$@" >"$output" 2>&1 || status=$?
-    done
-    ((status == 1)) || give_up "the status is $status, not 1"
-}
-
 says() {
     grep -Eq -- "$1" "$output" || give_up "no line matches: $1"
 }

@@ -12,7 +12,9 @@ EXPECTED_TIER=sve run 0 tierparity run --cpu a64fx workers
 QEMU_LD_PREFIX=/ run 2 tierparity run --cpu max workers
 says 'name the folder that holds its libraries with --sysroot'
 
-run 1 tierparity run --cpu max,sve512=on faults_aarch64
+# Once an SVE tier has failed, the plan must get past the lengths that only it would have run.
+run 1 timeout 120 "$builddir/tierparity" run --cpu max,sve512=on faults_aarch64
+
 lacks 'FAIL.* (correct::|shift::correct)'
 says '^correct/uses_scratch .* exact\*'
 for register in x19 x28 x29 d8 d15; do

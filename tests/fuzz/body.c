@@ -49,27 +49,28 @@ static void body(void *parameter)
         arrays(width);
 }
 
-tpi_job start_fuzz_job(const tpi_settings *settings, tpi_verdict *verdict)
+tpi_job fuzz_job(const tpi_settings *settings)
 {
-    static tp_test_ test = {.suite = "fuzz", .name = "body", .file = __FILE__, .body = body};
-    test.options = tp_unset_test_options_;
-    tpi_start_verdict(verdict, &test, -1, TP_TIER_SCALAR, TP_TIER_SCALAR, TPI_UNDECIDED);
-    tpi_enter_tier(tpi_tier_closure(TP_TIER_SCALAR));
-    /* libFuzzer has a timer of its own. */
-    return (tpi_job){.body = {.test = &test, .debugging = true},
-                     .open_side = tpi_open_local_side,
-                     .settings = settings};
+    static tpi_test test = {
+        .written = {.suite = "fuzz", .name = "body", .file = __FILE__, .body = body},
+        .parameter_number = -1};
+    test.written.options = tp_unset_test_options_;
+    return (tpi_job){.test = &test,
+                     .settings = settings,
+                     .running = tpi_tier_bit(TP_TIER_SCALAR),
+                     .reference = TP_TIER_SCALAR,
+                     .portion = {0, 1}};
 }
 
-void end_fuzz_job(const tpi_verdict *verdict)
+void check_fuzz_verdict(tpi_verdict *verdict)
 {
-    tpi_leave_tier();
     char *const text = tpi_verdict_text(verdict, &(tpi_invocation){"fuzzer", true});
-    const tpi_failure *const failure = &verdict->failure;
+    const tpi_failure *const failure = tpi_worst_failure(verdict);
     const bool is_false_alarm = verdict->outcome == TPI_FAILED_CASE && !failure->against_record &&
                                 failure->fault.kind != TPI_MISUSE;
     if (is_false_alarm)
         fprintf(stderr, "%s\n", text);
     free(text);
     REQUIRE(!is_false_alarm);
+    tpi_free_verdict(verdict);
 }

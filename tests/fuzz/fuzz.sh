@@ -17,8 +17,10 @@ cd "$here/../../build/fuzz"
     CFLAGS="-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all"
 make -s tests/fuzz/fuzzer
 
+# A limit on resident memory starts a thread, of which the leak check in each forked side complains.
 for target in "${targets[@]}"; do
     mkdir -p "found/$target"
     FUZZ_TARGET=$target nice tests/fuzz/fuzzer -max_total_time="$seconds" -max_len=2048 \
+        -rss_limit_mb=0 -malloc_limit_mb=2048 \
         -artifact_prefix="$target-" "found/$target" "$here/inputs/$target"
 done

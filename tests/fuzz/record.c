@@ -1,18 +1,46 @@
 /* The fuzz target for records. The bytes are read as a file, as a file with the right size and
  * checksum, and as the inflated cases of a track. */
-#include "engine/against.h"
+#include "engine/phases.h"
+#include "side/record/file.h"
 #include "targets.h"
+
+/* Runs only that phase of a job. The plan before it would take far longer, and reads no input. */
+static bool compare_with_cases(tpi_cursor cases)
+{
+    static tpi_job_result result;
+    static tpi_search search;
+    const tpi_settings settings = tpi_default_settings();
+    tpi_job job = fuzz_job(&settings);
+    job.recorded = cases;
+    memset(&result, 0, sizeof result);
+    search = (tpi_search){.job = &job,
+                          .result = &result,
+                          .side_options = {.test = job.test, .reference_tier = job.reference},
+                          .group_count = 1};
+    search.groups[0] = tpi_open_group(&search.side_options);
+    REQUIRE(search.groups[0]);
+    const tpi_tier_run *const run = tpi_start_tier_run(&search, TP_TIER_SCALAR);
+    tpi_verdict *const verdict = run->verdict;
+    tpi_start_verdict(verdict, job.test, TP_TIER_SCALAR, job.reference, &settings);
+    verdict->declared = true;
+
+    tpi_compare_with_record(&search);
+    tpi_close_group(search.groups[0]);
+    free(run->experiment);
+    if (verdict->outcome == TPI_UNDECIDED)
+        verdict->outcome = TPI_PASSED;
+    check_fuzz_verdict(verdict);
+    REQUIRE(verdict->outcome != TPI_PASSED || verdict->record_compared);
+    return verdict->outcome == TPI_PASSED;
+}
 
 static bool compare_with(const tpi_track *track)
 {
-    static tpi_verdict verdict;
-    const tpi_settings settings = tpi_default_settings();
-    const tpi_job job = start_fuzz_job(&settings, &verdict);
-    verdict.outcome = TPI_PASSED;
-    tpi_compare_with_track(&job, track, &verdict);
-    end_fuzz_job(&verdict);
-    REQUIRE(verdict.outcome != TPI_PASSED || verdict.record_compared);
-    return verdict.outcome == TPI_PASSED;
+    tpi_bytes cases = {0};
+    const bool passed = tpi_inflate_track(track, &cases) &&
+                        compare_with_cases((tpi_cursor){cases.bytes, cases.size, false});
+    free(cases.bytes);
+    return passed;
 }
 
 static bool read_file(const uint8_t *bytes, size_t size)

@@ -26,10 +26,10 @@ fuzz_target fuzz_record;
         }                                                                   \
     } while (0)
 
-/* Starts a job for a correct body that has every kind of declaration, and its verdict. */
-tpi_job start_fuzz_job(const tpi_settings *settings, tpi_verdict *verdict);
+/* A job on the scalar tier, for a correct body that has every kind of declaration. */
+tpi_job fuzz_job(const tpi_settings *settings);
 
-/* Words the verdict, and ends the job. */
-void end_fuzz_job(const tpi_verdict *verdict);
+/* Words the verdict of such a job, requires that it is no false alarm, and frees it. */
+void check_fuzz_verdict(tpi_verdict *verdict);
 
 #endif

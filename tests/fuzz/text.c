@@ -1,6 +1,5 @@
 /* Fuzz targets for what people type: settings, lists of tiers and replay tokens. */
 #include "case/token.h"
-#include "engine/search.h"
 #include "targets.h"
 #include "tier/list.h"
 
@@ -66,10 +65,12 @@ static void replay(const tpi_case *self)
     REQUIRE(tpi_apply_setting(&settings, "TIERPARITY_REPLAY", token, error) && settings.replaying);
     REQUIRE(memcmp(self, &settings.replay, tpi_case_size(self)) == 0);
 
-    static tpi_verdict verdict;
-    const tpi_job job = start_fuzz_job(&settings, &verdict);
-    tpi_search(&job, &verdict);
-    end_fuzz_job(&verdict);
+    static tpi_job_result result;
+    memset(&result, 0, sizeof result);
+    const tpi_job job = fuzz_job(&settings);
+    tpi_run_job(&job, &result);
+    REQUIRE(!result.error[0]);
+    check_fuzz_verdict(&result.verdicts[TP_TIER_SCALAR]);
 }
 
 /* Few texts have the right checksum, so the bytes are also read as the fields of a case, followed

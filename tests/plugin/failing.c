@@ -5,6 +5,7 @@
 #include <math.h>
 #include <pthread.h>
 #include <signal.h>
+#include <time.h>
 #include <unistd.h>
 
 /* A kernel that does something else on its vector tier, from five elements on. */
@@ -116,18 +117,15 @@ ParityTest(empty, plain_never_consults, .tiers = VECTOR)
     cr_assert(true);
 }
 
-static void (*table)(int32_t *, const int32_t *, size_t);
-
-static void fill_table(void)
+static void call_a_kernel(void)
 {
-    table = on_vector_tier() ? aborts_vector : copy;
+    TP_CALL(copy, NULL, NULL, 0);
 }
 
-ParityTest(empty, table_is_filled_once, .tiers = VECTOR, .init = fill_table)
+ParityTest(empty, only_a_fixture_calls, .tiers = VECTOR, .init = call_a_kernel)
 {
-    TP_IN(int32_t, from, 4);
-    TP_OUT(int32_t, to, 4);
-    TP_CALL_PTR(table, to, from, 4);
+    TP_VALUE(int, x);
+    TP_RESULT(x);
 }
 
 ParityTest(empty, writes_nothing, .tiers = VECTOR)
@@ -245,8 +243,10 @@ ParityTest(sharing, splits_late)
 ParityTest(slow, is_cut_short, .tiers = VECTOR)
 {
     COPY_WITH(copy);
-    if (n > 8192)
-        usleep((useconds_t)(n * 8));
+    const clock_t end = clock() + (n > 8192 ? (clock_t)n * 8 * CLOCKS_PER_SEC / 1000000 : 0);
+    while (clock() < end)
+        for (volatile int i = 0; i < 100000; i++)
+            continue;
 }
 
 ParityTest(misuse, foreign_reference, .tiers = "avx2", .reference = "neon")

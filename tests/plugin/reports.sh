@@ -27,15 +27,14 @@ fails ending/crashes "$vector crashed with SIGFPE \(n=5\)" 'ending/crashes +refe
 replays
 fails ending/aborts "$vector aborted \(SIGABRT\) \(n=5\)"
 fails ending/exits 'exited with status 0 in the middle of the body \(n=5\)'
-fails ending/vanishes "exited with status 0 before the test had a verdict, while $vector ran" 'Failing: 1 '
+fails ending/vanishes "$vector exited with status 0 in the middle of the body \(n=5\)"  'Failing: 1 '
 replays
 fails ending/hangs "$vector hangs: .* \(n=5\)"
 fails ending/crashes_elsewhere 'crashed with SIGSEGV'
 fails ending/asserts 'assertion at line [0-9]+ failed \(n=5\)' 'saw "100" <&>'
 replays
-run 1 "$failing" --filter 'ending/is_killed/*'
-says 'killed by SIGKILL before the test had a verdict'
-run_past_timeout "$failing" --filter 'ending/times_out/*'
+fails ending/is_killed "$vector crashed with SIGKILL \(n=5\)"
+run 1 "$failing" --filter 'ending/times_out/*'
 says 'the time ran out'
 says '^ending/times_out .*FAILED'
 fails ending/harms_on_first_use 'the body left the floating-point modes changed' 'not repeatable'
@@ -45,7 +44,7 @@ lacks 'past the fatal one'
 says 'expression strlen\("\("\) == 2 is false'
 fails new_api/in_a_case 'too large; lt\(int, twice\(x\), 500\), actual 500' 'x = 250 '
 fails new_api/in_a_plain_body "eq\(int, twice\(twice\('\)'\)\), 1\)"
-fails ending/one_parameter 'parameter 1: the process exited' 'Passing: 2 \| Failing: 1 '
+fails ending/one_parameter "parameter 1: $vector exited" 'Passing: 2 \| Failing: 1 '
 run 0 "$failing" --filter 'ending/skips/*' --tap
 says "ending::skips/$vector +# SKIP not today"
 
@@ -54,7 +53,7 @@ fails reference/reads_too_far 'the reference \(scalar\) fails: (read|accessed) 4
 
 fails empty/never_consults 'nothing consulted the tier, so'
 fails empty/plain_never_consults 'nothing consulted the tier, so'
-fails empty/table_is_filled_once 'both sides ran the same code'
+fails empty/only_a_fixture_calls 'a fixture called a kernel, but the body did not'
 fails empty/writes_nothing 'compared nothing'
 fails empty/tolerates_everything 'compared nothing'
 fails empty/drops_nearly_all 'tp_assume dropped'
@@ -98,4 +97,4 @@ if grep -qw ssse3 /proc/cpuinfo; then
 fi
 
 run 0 "$failing" --filter 'slow/*/*'
-says 'exact, cut short at n=[0-9]+'
+says '^slow/is_cut_short +cut short at n=[0-9]+$'

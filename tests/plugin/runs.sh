@@ -51,16 +51,17 @@ run 1 env "$seed" "$caught"
 run 1 "$caught"
 [[ $(grep Replay "$output") != "$replay" ]] || give_up "the seed changes nothing"
 
-# A case makes no system call: eight times the cases take next to no more of them.
+# A case makes no system call, though a batch of them makes a few: thousands more cases take some
+# hundreds more.
 if command -v strace >/dev/null && ! grep -q __asan_init "$suite" && strace -o /dev/null true; then
     calls() {
         TIERPARITY_EFFORT=$1 strace -f -o "$scratch/trace" "$builddir/tests/plugin/passing" \
             --filter "options/untouched*/$vector" 2>"$output"
-        grep -cv 'futex\|epoll\|poll\|resumed' "$scratch/trace"
+        grep -cv 'futex\|sched_yield\|epoll\|poll\|resumed' "$scratch/trace"
     }
     extra=$(($(calls default) - $(calls quick)))
     says 'Passing: 1 '
-    ((extra < 200)) || give_up "the default effort made $extra more system calls than quick"
+    ((extra < 600)) || give_up "the default effort made $extra more system calls than quick"
 fi
 
 # A replay that was left set does not pass for a whole run.

@@ -1,6 +1,7 @@
 /* Tests whose names and messages mean something in JSON, XML, TAP or HTML. */
 #include <signal.h>
 #include <tierparity/criterion.h>
+#include <unistd.h>
 
 #define MARKS "\"quoted\" back\\slash <b> &amp; ]]> # TODO 100%s \xc3\xa9"
 #define AWKWARD MARKS "\nok 99\n\n...\n\ttab \033 \x7f \xc2\x85 \xff end"
@@ -36,6 +37,11 @@ ParityTest(awkward, dies, .tiers = "scalar")
 {
     TP_LENGTH(n);
     TP_RESULT(n > 2 ? raise(SIGKILL) : (int)tp_current_tier());
+}
+
+ParityTest(awkward, loses_its_worker, .tiers = "scalar")
+{
+    kill(getppid(), SIGKILL);
 }
 
 ParityTest(calm, passes, .tiers = "scalar")

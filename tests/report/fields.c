@@ -1,10 +1,22 @@
 /* Every member in the JSON tables comes back, and is on the page. members.sh checks the tables. */
+#include "result/fields.h"
 #include "base/random.h"
 #include "report/html.h"
-#include "report/json_field.h"
 #include "support.h"
 
 #include <math.h>
+
+enum {
+    OWNED_COUNT = 2 /* elements in each list that a verdict owns */
+};
+
+/* All that a report of one verdict holds, in one piece, so that an offset can name any member. */
+typedef struct whole {
+    tpi_verdict verdict;
+    tpi_failure failures[OWNED_COUNT];
+    tpi_named_result names[OWNED_COUNT];
+    tpi_run run;
+} whole;
 
 /* `field` is null for the member that counts a list, which is then to hold `count`. */
 typedef struct leaf {
@@ -14,7 +26,7 @@ typedef struct leaf {
     uint64_t count;
 } leaf;
 
-static leaf leaves[4096];
+static leaf leaves[8192];
 static size_t leaf_count;
 
 static void add_leaf(leaf added)
@@ -23,16 +35,26 @@ static void add_leaf(leaf added)
     leaves[leaf_count++] = added;
 }
 
+static size_t offset_of_owned(const tpi_json_field *field)
+{
+    if (field->offset == offsetof(tpi_verdict, failures))
+        return offsetof(whole, failures);
+    cr_assert_eq(field->offset, offsetof(tpi_verdict, names), "`whole` lacks `%s`", field->key);
+    return offsetof(whole, names);
+}
+
 static void add_leaves(const tpi_json_field *fields, size_t owner)
 {
     for (const tpi_json_field *field = fields; field->key; field++) {
         /* The members of a fault's union have a test of their own. */
         if (field->fault_kinds)
             continue;
+        const size_t first = field->is_allocated ? offset_of_owned(field) : owner + field->offset;
+        const size_t count = field->is_allocated ? OWNED_COUNT : field->capacity;
         if (field->count_size)
-            add_leaf((leaf){NULL, owner + field->count_offset, field->count_size, field->capacity});
-        for (size_t i = 0; i == 0 || i < field->capacity; i++) {
-            const size_t offset = owner + field->offset + i * field->size;
+            add_leaf((leaf){NULL, owner + field->count_offset, field->count_size, count});
+        for (size_t i = 0; i == 0 || i < count; i++) {
+            const size_t offset = first + i * field->size;
             if (field->kind == TPI_FIELD_OBJECT)
                 add_leaves(field->members, offset);
             else
@@ -40,11 +62,6 @@ static void add_leaves(const tpi_json_field *fields, size_t owner)
         }
     }
 }
-
-typedef struct whole {
-    tpi_verdict verdict;
-    tpi_run run;
-} whole;
 
 static void find_leaves(void)
 {
@@ -59,7 +76,7 @@ Test(fields, every_enumerator_has_a_name_of_its_own)
     for (const leaf *each = leaves; each < leaves + leaf_count; each++) {
         const tpi_names *const names = each->field ? each->field->names : NULL;
         for (size_t i = 0; names && i < names->count; i++) {
-            cr_assert(tpi_name_of(names, i), "src/report/json_field.c lacks a name for `%s` %zu",
+            cr_assert(tpi_name_of(names, i), "src/result/fields.c lacks a name for `%s` %zu",
                       each->field->key, i);
             for (size_t j = 0; j < i; j++)
                 cr_assert_str_neq(tpi_name_of(names, i), tpi_name_of(names, j));
@@ -101,19 +118,22 @@ static void fill_leaf(whole *self, const leaf *each, uint64_t random)
         for (size_t i = 0; i < length; i++)
             place[i] = (char)(1 + tpi_random(random, i) % greatest);
     } else if (each->field && each->field->kind == TPI_FIELD_CASE) {
-        self->verdict.failure.has_case = true;
-        self->verdict.failure.shrunk.seed = random;
+        tpi_failure *const failure = (tpi_failure *)(place - each->field->offset);
+        failure->has_case = true;
+        failure->shrunk.seed = random;
     } else {
         const uint64_t bits = each->field ? pick_bits(each->field, random) : each->count;
         memcpy(place, &bits, each->size);
     }
 }
 
-/* Only a failed verdict has its failure written, but random members make no case fit for words. */
+/* The verdict fails, but not by a case: random members make no case fit for words. */
 static tpi_report report_of(whole *self)
 {
     if (self->verdict.outcome <= TPI_FAILED_CASE)
         self->verdict.outcome = TPI_NO_VERDICT;
+    self->verdict.failures = self->failures;
+    self->verdict.names = self->names;
     self->run.shard = 2;
     self->run.shard_count |= 2;
     return (tpi_report){.verdicts = &self->verdict, .count = 1, .run = self->run};
@@ -137,12 +157,16 @@ Test(fields, random_members_come_back_exactly)
         char error[TPI_TEXT_SIZE];
         cr_assert(read_text(text, strlen(text), &back, error), "%s", error);
         cr_assert_eq(back.count, 1);
-        const whole received = {back.verdicts[0], back.run};
+        whole received = {.verdict = back.verdicts[0], .run = back.run};
+        cr_assert(received.verdict.failure_count == OWNED_COUNT &&
+                  received.verdict.name_count == OWNED_COUNT);
+        memcpy(received.failures, received.verdict.failures, sizeof received.failures);
+        memcpy(received.names, received.verdict.names, sizeof received.names);
         for (const leaf *each = leaves; each < leaves + leaf_count; each++)
             cr_assert(memcmp((const char *)&sent + each->offset,
                              (const char *)&received + each->offset, each->size) == 0,
                       "`%s` differs", each->field ? each->field->key : "a count");
-        free(back.verdicts);
+        tpi_free_report(&back);
         free(text);
     }
 }
@@ -157,11 +181,12 @@ static const tpi_json_field *members_of(const tpi_json_field *fields, const char
 Test(fields, the_details_of_each_kind_of_fault_come_back)
 {
     static whole sent;
-    tpi_fault *const fault = &sent.verdict.failure.fault;
+    sent.verdict.failure_count = 1;
+    tpi_fault *const fault = &sent.failures[0].fault;
     for (tpi_fault_kind kind = 0; kind < TPI_FAULT_KIND_COUNT; kind++) {
         *fault = (tpi_fault){.kind = kind};
         for (const tpi_json_field *field =
-                 members_of(members_of(tpi_verdict_fields, "failure"), "fault");
+                 members_of(members_of(tpi_verdict_fields, "failures"), "fault");
              field->key; field++)
             if (field->fault_kinds && tpi_has_field(field, fault)) {
                 const uint64_t bits = pick_bits(field, tpi_random(kind, field->offset) | 1);
@@ -172,8 +197,9 @@ Test(fields, the_details_of_each_kind_of_fault_come_back)
         tpi_report back;
         char error[TPI_TEXT_SIZE];
         cr_assert(read_text(text, strlen(text), &back, error), "%s", error);
-        cr_assert_arr_eq(&back.verdicts->failure.fault, fault, sizeof *fault, "kind %d", kind);
-        free(back.verdicts);
+        cr_assert_arr_eq(&tpi_worst_failure(back.verdicts)->fault, fault, sizeof *fault, "kind %d",
+                         kind);
+        tpi_free_report(&back);
         free(text);
     }
 }
@@ -188,7 +214,7 @@ Test(fields, every_member_of_a_verdict_shows_on_the_page)
     for (const leaf *each = leaves; each < leaves + leaf_count; each++) {
         if (!each->field)
             continue;
-        bool is_first = each->offset < sizeof(tpi_verdict);
+        bool is_first = each->offset < offsetof(whole, run);
         for (const leaf *earlier = leaves; earlier < each; earlier++)
             is_first = is_first && earlier->field != each->field;
         bool shows = !is_first;

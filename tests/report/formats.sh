@@ -29,8 +29,11 @@ for name in asserts skips skips_a_tier/scalar naïve/scalar; do
     holds $'\ttab ␛ \x7f \xc2\x85 � end'
     says '^ *ok 99$'
 done
-messages dies/scalar
+messages loses_its_worker/scalar
 says '^The test crashed\.$'
+says 'its worker was killed by SIGKILL before the test had a verdict'
+messages dies/scalar
+
 says 'Replay: TIERPARITY_REPLAY='
 run 0 xmllint --xpath 'string(//failure[contains(., "awkward::differs")])' xml
 holds 'a < (tp_current_tier() ? 7 : *"\t") differs'
@@ -64,7 +67,7 @@ matrix() {
 }
 matrix log >expected
 matrix "$output" | diff expected - || give_up "the matrices differ"
-[[ $(wc -l <expected) == 6 ]] || give_up "the matrix is incomplete"
+[[ $(wc -l <expected) == 7 ]] || give_up "the matrix is incomplete"
 jq -r '.verdicts[] | select(.name == "differs" and .status == "failed") | .message' ours >message
 [[ $(wc -l <message) -gt 3 ]] || give_up "the message is short"
 while IFS= read -r line; do

@@ -1,7 +1,8 @@
 /* What the HTML page shows, and that no text becomes markup there. */
 #include "report/html.h"
 
-#include "report/escape.h"
+#include "base/escape.h"
+#include "source/settings.h"
 #include "support.h"
 
 static tpi_verdict verdicts[2];
@@ -79,25 +80,28 @@ Test(html, bars_are_in_proportion_to_the_speed_up)
 Test(html, every_text_stays_text)
 {
     for (tpi_verdict *each = verdicts; each < verdicts + report.count; each++) {
+        tpi_failure *const failure = tpi_add_failure(each);
+        cr_assert(failure);
         char *const texts[] = {each->suite,
                                each->name,
                                each->text,
                                each->probed,
                                each->warnings[0].subject,
                                each->sweep.worst.inputs[0].name,
-                               each->failure.command,
-                               each->failure.fault.file,
-                               each->failure.fault.text,
+                               failure->name,
+                               failure->command,
+                               failure->fault.file,
+                               failure->fault.text,
                                report.run.program,
                                report.run.release,
                                report.run.error};
         for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
             tpi_set_text(texts[i], TPI_SHORT_NAME_SIZE, "<u>\"u'&u;\033\xff");
-        each->warning_count = each->sweep.worst.input_count = each->failure.fault.line = 1;
+        each->warning_count = each->sweep.worst.input_count = failure->fault.line = 1;
         each->sweep.total = 1;
         each->sweep.worst.error = 1;
-        each->failure.has_case = true;
-        each->failure.fault.kind = TPI_ASSERTION;
+        failure->has_case = true;
+        failure->fault.kind = TPI_ASSERTION;
     }
     verdicts[1].outcome = TPI_FAILED_CASE;
     cr_expect(shows("&lt;u&gt;&quot;u&#39;&amp;u;\u241b\ufffd"));

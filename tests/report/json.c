@@ -14,7 +14,7 @@ static char error[TPI_TEXT_SIZE];
 
 static bool reads(const char *text)
 {
-    free(report.verdicts);
+    tpi_free_report(&report);
     return read_text(text, strlen(text), &report, error);
 }
 
@@ -82,10 +82,49 @@ Test(json, missing_fields_have_defaults_and_unknown_ones_are_ignored)
 
     cr_assert(reads(FAILURE("\"causes\": [\"later\", \"tail\"], \"arrays\": [{}], "
                             "\"case\": \"of other generators\", \"fp_mode\": \"upward\"")));
-    const tpi_failure *const failure = &report.verdicts->failure;
+    const tpi_failure *const failure = tpi_worst_failure(report.verdicts);
     cr_expect(failure->causes == 1U << TPI_CAUSE_TAIL && failure->arrays[0].alias == -1);
     cr_expect(!failure->has_case && failure->shrunk.fp_mode == TPI_FP_UPWARD);
     cr_expect(!tpi_report_passed(&report));
+}
+
+Test(json, several_failures_and_names_come_back_in_their_order)
+{
+    static tpi_named_result names[] = {
+        {.name = "add", .status = TPI_STATUS_FAILED},
+        {.name = "sub", .status = TPI_STATUS_PASSED, .timings = {{256, 0.5, 2, 0.125}}},
+        {.name = "mul", .status = TPI_STATUS_FAILED},
+        {.name = "div", .status = TPI_STATUS_SKIPPED},
+    };
+    static tpi_failure failures[] = {
+        {.name = "mul", .fault = {.kind = TPI_EXIT, .exit.status = 3}, .in_reference = true},
+        {.name = "add", .fault = {.kind = TPI_PAST_END, .stray.bytes = 4, .name = "x"}},
+        {.name = "add", .fault = {.kind = TPI_ASSERTION, .line = 7, .text = "x < y"}},
+    };
+    failures[1].has_case = true;
+    failures[1].shrunk.lengths[0] = 17;
+    cr_assert(reads(VERDICT("\"failed_case\"")), "%s", error);
+    tpi_verdict sent = report.verdicts[0];
+    sent.failures = failures;
+    sent.failure_count = sizeof failures / sizeof *failures;
+    sent.names = names;
+    sent.name_count = sizeof names / sizeof *names;
+    char *const text =
+        text_of(tpi_write_json, &(tpi_report){.verdicts = &sent, .count = 1, .run = report.run});
+
+    cr_assert(reads(text), "%s", error);
+    cr_assert_eq(report.verdicts->failure_count, sent.failure_count);
+    cr_assert_eq(report.verdicts->name_count, sent.name_count);
+    cr_expect_arr_eq(report.verdicts->failures, failures, sizeof failures);
+    cr_expect_arr_eq(report.verdicts->names, names, sizeof names);
+
+    /* A script that knows only `failure` finds the worst one there. */
+    json_t *const root = json_loads(text, 0, NULL);
+    const json_t *const verdict = json_array_get(json_object_get(root, "verdicts"), 0);
+    cr_expect(json_equal(json_object_get(verdict, "failure"),
+                         json_array_get(json_object_get(verdict, "failures"), 0)));
+    json_decref(root);
+    free(text);
 }
 
 Test(json, a_bad_file_is_refused_with_the_cause)

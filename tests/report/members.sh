@@ -2,7 +2,7 @@
 # Every member of a run and of a verdict, at any depth, has a row in the JSON report's tables.
 # shellcheck source=tests/cli/expect.sh
 . "${srcdir:?}/tests/cli/expect.sh"
-tables=$srcdir/src/report/json_field.c
+tables=$srcdir/src/result/fields.c
 # shellcheck disable=SC2086 # CC may hold options.
 ${CC:-cc} -E -P -I"$srcdir/include" -I"$srcdir/src" "$srcdir/src/report/matrix.h" >"$scratch/types"
 
@@ -15,8 +15,8 @@ while read -r _ _ owner; do
     [[ -s $scratch/members ]] || give_up "$owner is not found"
     while read -r member; do
         # The replay token stands for it.
-        [[ $member == has_case ]] || grep -Eq "(, |\.)${member}[.,)[]" "$scratch/rows" ||
-            echo "src/report/json_field.c lacks a row for $member of $owner" >>"$output"
+        [[ $member == has_case ]] || grep -Eq "(, |\.|OWNED\()${member}[.,)[]" "$scratch/rows" ||
+            echo "src/result/fields.c lacks a row for $member of $owner" >>"$output"
         checked=$((checked + 1))
     done <"$scratch/members"
 done < <(grep '^#define OWNER' "$tables")

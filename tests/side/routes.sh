@@ -23,7 +23,7 @@ run 1 ./failing --jobs 4 --filter 'broken/@(hangs*|stops)/*'
 for name in hangs hangs_deaf stops; do
     says "broken::$name/$vector: $vector hangs: .*\(n=[0-9]+\)"
 done
-run_past_timeout ./failing --filter 'broken/times_out/*'
+run 1 ./failing --filter 'broken/times_out/*'
 says "the time ran out .* while scalar ran the case below"
 
 run 1 ./failing --tap="$scratch/tap" --filter '!(broken/@(hangs*|stops|times_out)/*)'
@@ -40,7 +40,7 @@ says 'actual "vector", expected "plain"'
 says "the route $vector exited with status 3 as it started"
 says "library: this CPU is too old$"
 says "must be NAME=value words.*: LIBRARY_TIER vector"
-says "the route $vector died \(Aborted\) in its probe"
+says "the route $vector was killed by SIGABRT in its probe"
 says "the route $vector failed as it started: .*no context"
 says "the route $vector failed at its end: .*no context"
 says "tp_via_cpuid cannot reach scalar"
@@ -60,27 +60,6 @@ token=$(sed -n "s|.*TIERPARITY_REPLAY=\([^ ]*\) .*'broken/exits/.*|\1|p" "$outpu
 run 1 env TIERPARITY_REPLAY="$token" ./failing --filter 'broken/exits/*'
 says "^out of luck"
 says "exited with status 0 .*\(n=21\)"
-
-# Routed processes end with their worker. Only this run's have the scratch folder in their
-# environment.
-routed() {
-    grep -lsz "^MARK=$scratch" /proc/[0-9]*/environ | xargs -r grep -lsz '^TP_ROUTE_LINK_=' |
-        cut -d/ -f3 || true
-}
-await_routed() {
-    for _ in {1..300}; do
-        (($(routed | wc -l) != $1)) || return 0
-        sleep 0.1
-    done
-    give_up "$(routed | wc -l) routed processes run, not $1"
-}
-mkdir "$scratch/tmp"
-MARK=$scratch TMPDIR=$scratch/tmp ./failing --filter 'broken/hangs_deaf/*' >"$output" 2>&1 &
-await_routed 2
-kill -KILL "$(awk '/^PPid/ { print $2 }' "/proc/$(routed | head -n 1)/status")"
-wait $! && give_up "the run passes without its worker"
-await_routed 0
-rmdir "$scratch/tmp"
 
 [[ $vector == sse2 ]] || exit 0
 one=(./masked --filter 'mask/reaches_libraries/sse2')

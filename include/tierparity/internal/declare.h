@@ -27,6 +27,7 @@ typedef struct tp_site_ {
     const char *name;
     const char *file;
     unsigned line;
+    uint64_t identity; /* 0 here; in the copy that a side reports, a digest of the rest */
 } tp_site_;
 
 TP_API size_t tp_declare_length_(const tp_site_ *site, const tp_options_ *options);
@@ -46,10 +47,11 @@ TP_API void tp_declare_expect_(const tp_site_ *site, const tp_options_ *options,
 TP_API void tp_declare_known_(const tp_site_ *site, const char *tiers, bool holds, const char *why);
 TP_API __attribute__((noreturn)) void tp_drop_case_(void);
 
-#define TPI_SITE(kind, type, name)                                                              \
-    static const tp_site_ tp_site_here_ = {                                                     \
-        kind,    TP_TYPE_OF(__typeof__(type)), sizeof(type), __alignof__(type), name, __FILE__, \
-        __LINE__}
+#define TPI_SITE(kind, type, name)                                                     \
+    static const tp_site_ tp_site_here_ = {kind,         TP_TYPE_OF(__typeof__(type)), \
+                                           sizeof(type), __alignof__(type),            \
+                                           name,         __FILE__,                     \
+                                           __LINE__,     0}
 
 #define TPI_NEEDS_NUMBER(macro, type)                    \
     TPI_STATIC_ASSERT(TP_TYPE_OF(type) != TP_TYPE_COUNT, \

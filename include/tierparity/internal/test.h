@@ -28,14 +28,23 @@ typedef struct ParityTest_options {
     void *data;
 } ParityTest_options;
 
+enum {
+    TPI_GOOGLE_TEST = 1,
+    TPI_CATCH2 = 2
+};
+
 typedef struct tp_test_ {
     const char *suite;
     const char *name;
     const char *file;
     unsigned line;
     void (*body)(void *parameter);
-    /* Criterion's parameter function for this test, and the user's own; null if it has none. */
-    struct criterion_test_params (*numbered_parameters)(void);
+    /* If it is not null, it is called in place of the body, and calls that. */
+    void (*wrapper)(void (*body)(void *parameter), void *parameter);
+    /* If it is not null, each side calls it once, before its fixtures. `serve` never returns. */
+    void (*side_wrapper)(void (*serve)(void));
+    unsigned frameworks; /* those whose assertions side_wrapper reports, such as TPI_CATCH2 */
+    /* Null if it has none. */
     struct criterion_test_params (*parameters)(void);
     uint32_t kernel_tiers; /* the default for .tiers; 0 for every tier */
     ParityTest_options options;
@@ -45,9 +54,14 @@ TP_API const ParityTest_options tp_unset_test_options_;
 
 /* Fills one of `slots` for each tier. */
 TP_API void tp_register_test_(const tp_test_ *test, struct criterion_test **slots);
-TP_API void tp_number_parameters_(const tp_test_ *test, struct criterion_test_params *parameters);
+
 TP_API bool tp_check_(const tp_test_ *test);
 TP_API void tp_uncaught_exception_(const char *what);
+
+/* These are for a side. A failed assertion fails the running case; outside one, the whole side. */
+TP_API void tp_fail_assertion_(const char *file, unsigned line, const char *message);
+TP_API void tp_pass_assertion_(void);
+TP_API __attribute__((noreturn)) void tp_fail_side_(const char *reason);
 
 #if defined __cplusplus && defined __cpp_exceptions
 #include <exception>

@@ -10,6 +10,7 @@ enum {
     ALIGNMENT = sizeof(uint64_t)
 };
 
+static const char corrupt[] = "the record's cases for this test are corrupt.";
 static const tp_tolerance not_compared = {.abs = (double)INFINITY};
 
 tpi_cursor tpi_take_entry(tpi_cursor *track, tpi_case *recorded)
@@ -35,12 +36,28 @@ static tpi_digest take_digest(tpi_cursor *in)
     return digest;
 }
 
+static const tpi_observation *give_fault(tpi_recall *self, tpi_fault_kind kind,
+                                         const tp_site_ *site)
+{
+    tpi_start_fault(&self->fault, kind, site);
+    self->seen.fault = &self->fault;
+    self->seen.fault_count = 1;
+    return &self->seen;
+}
+
+static const tpi_observation *refuse(tpi_recall *self, const char *reason)
+{
+    give_fault(self, TPI_MISUSE, NULL);
+    TPI_SET_TEXT(self->fault.text, reason);
+    return &self->seen;
+}
+
 static void find_difference(tpi_recall *self, const tp_site_ *site, size_t elements)
 {
-    if (self->seen.fault.kind != TPI_NO_FAULT)
+    if (self->seen.fault)
         return;
-    tpi_start_fault(&self->seen.fault, TPI_DIFFERENCE, site);
-    self->elements = elements;
+    give_fault(self, TPI_DIFFERENCE, site);
+    self->fault.counts.reference = elements;
 }
 
 static void recall_result_digest(tpi_recall *self, tpi_digest recorded,
@@ -107,7 +124,7 @@ static void recall_values(tpi_recall *self, tpi_cursor *in, tpi_item *item, bool
         if (untouched[i / CHAR_BIT] >> i % CHAR_BIT & 1)
             memset(values + i * size, item->poison, size);
     item->data = values;
-    item->stride = (ptrdiff_t)item->width;
+    item->data_stride = (ptrdiff_t)item->width;
 }
 
 static void recall_output(tpi_recall *self, tpi_cursor *in, tpi_item *item,
@@ -141,23 +158,42 @@ static bool declares_the_same(tpi_cursor *entry, const tpi_observation *own)
     return declarations == tpi_digest_declarations(own);
 }
 
+/* Whether each output of one run can be looked up in the other. */
+static bool have_one_form(const tpi_observation *a, const tpi_observation *b)
+{
+    bool same = a->ending == b->ending && a->item_count == b->item_count;
+    for (size_t i = 0; i < a->item_count && same; i++)
+        same = a->items[i].site->identity == b->items[i].site->identity &&
+               a->items[i].width == b->items[i].width && a->items[i].height == b->items[i].height &&
+               tpi_is_compared(&a->items[i]) == tpi_is_compared(&b->items[i]);
+    return same;
+}
+
 const tpi_observation *tpi_recall_case(tpi_recall *self, tpi_cursor entry,
                                        const tpi_observation *const runs[TPI_ROLE_COUNT])
 {
     const tpi_observation *const own = runs[TPI_REFERENCE];
     tpi_observation *const seen = &self->seen;
+    for (tpi_role role = 0; role < TPI_ROLE_COUNT; role++)
+        if (runs[role]->fault || runs[role]->ending > TPI_DROPPED)
+            return runs[role];
     *seen = *own;
-    if (!declares_the_same(&entry, own))
-        tpi_start_fault(&seen->fault, TPI_DIVERGED, NULL);
-    if (seen->fault.kind != TPI_NO_FAULT || own->ending != TPI_FINISHED)
-        return entry.failed ? NULL : seen;
+    if (!have_one_form(own, runs[TPI_TESTED]))
+        return refuse(self, "the reference's declarations differ from run to run.");
+    const bool is_same = declares_the_same(&entry, own);
+    if (entry.failed)
+        return refuse(self, corrupt);
+    if (!is_same)
+        return give_fault(self, TPI_DIVERGED, NULL);
+    if (own->ending != TPI_FINISHED)
+        return seen;
 
     const size_t items_size = own->item_count * sizeof *own->items;
     const size_t results_size = own->result_count * sizeof *own->results;
     self->memory.size = 0;
     if (!tpi_extend(&self->memory,
                     items_size + results_size + entry.size + own->item_count * ALIGNMENT))
-        return NULL;
+        return refuse(self, tp_status_text(TP_ERROR_MEMORY));
     self->memory.size = 0;
     seen->items = keep(self, own->items, items_size);
     seen->results = keep(self, own->results, results_size);
@@ -167,7 +203,7 @@ const tpi_observation *tpi_recall_case(tpi_recall *self, tpi_cursor entry,
         if (tpi_is_compared(&own->items[i]))
             recall_output(self, &entry, &seen->items[i],
                           (const tpi_item *[]){&own->items[i], &runs[TPI_TESTED]->items[i]});
-    return entry.failed || entry.size ? NULL : seen;
+    return entry.failed || entry.size ? refuse(self, corrupt) : seen;
 }
 
 void tpi_free_recall(tpi_recall *self)

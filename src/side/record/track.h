@@ -37,15 +37,16 @@ tpi_cursor tpi_take_entry(tpi_cursor *track, tpi_case *recorded);
 typedef struct tpi_recall {
     tpi_observation seen;
     tpi_bytes memory;
-    size_t elements; /* of the output whose digest differs */
+    tpi_fault fault;
 } tpi_recall;
 
-/* Gives the record's observation of a case, in the reference's role; null if the entry is damaged.
+/* Gives the record's observation of a case, in the reference's role.
  *
- * `runs` are this build's of the same case, which the judge has passed. They lend their sites and
- * tolerances, and their values where a digest shows that the record's are the same. Where it shows
- * that they are not, the tolerance is infinite or, if it was exact, the fault is TPI_DIFFERENCE.
- * Other declarations than were recorded are the fault TPI_DIVERGED. */
+ * `runs` are two of this build's reference on the same case. They lend their sites and tolerances,
+ * and their values where a digest shows that the record's are the same. Where it shows that they
+ * are not, the tolerance is infinite; or, if it was exact, the fault is TPI_DIFFERENCE, with the
+ * number of elements as `counts.reference`. Other declarations than were recorded are the fault
+ * TPI_DIVERGED, and a damaged entry is a TPI_MISUSE. If either run has a fault, it is returned. */
 const tpi_observation *tpi_recall_case(tpi_recall *self, tpi_cursor entry,
                                        const tpi_observation *const runs[TPI_ROLE_COUNT]);
 void tpi_free_recall(tpi_recall *self);

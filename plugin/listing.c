@@ -1,0 +1,114 @@
+/* Turns Criterion's set of tests into the driver's list. */
+#include "listing.h"
+
+#include "context.h"
+#include "engine/shard.h"
+#include "registry.h"
+
+#include <criterion/options.h>
+#include <math.h>
+#include <stdlib.h>
+
+/* What the listed tests of one entry point into. */
+typedef struct resource {
+    struct criterion_test_params parameters;
+    tpi_bytes framework_data;
+} resource;
+
+/* As Criterion has it, --timeout can shorten a timeout but not add one. */
+static double timeout_of(const tpi_entry *entry)
+{
+    const struct criterion_test_extra_data *const suite = entry->suite->suite.data;
+    const double own = entry->test->options.timeout;
+    const double timeout = own > 0 || !suite ? own : suite->timeout;
+    return criterion_options.timeout > 0 ? fmin(timeout, criterion_options.timeout) : timeout;
+}
+
+static void list_entry(tpi_listing *listing, tpi_driver *driver, size_t number)
+{
+    tpi_entry *const entry = tpi_entries[number];
+    const tp_test_ *const test = entry->test;
+    resource own = {0};
+    if (test->parameters && tpi_would_run(driver, test, entry->selected)) {
+        own.parameters = test->parameters();
+        if (!own.parameters.length)
+            tpi_fail_with(driver->report.run.error, "%s/%s: it must have at least one parameter",
+                          test->suite, test->name);
+    }
+    tpi_listed_test listed = {.selected = entry->selected,
+                              .number = number,
+                              .timeout = timeout_of(entry),
+                              .context = entry};
+    tpi_describe_test(&listed.test, number, &own.parameters, &own.framework_data);
+    for (size_t i = 0; i == 0 || i < own.parameters.length; i++) {
+        if (own.parameters.length) {
+            listed.number = number + i;
+            listed.test.parameter_number = (int32_t)i;
+            listed.test.parameter = (char *)own.parameters.params + i * own.parameters.size;
+            listed.test.parameter_size = own.parameters.size;
+        }
+        tpi_put_bytes(&listing->tests, &listed, sizeof listed);
+        listing->verdict_count += (size_t)__builtin_popcount(entry->selected);
+    }
+    tpi_put_bytes(&listing->resources, &own, sizeof own);
+    listing->resources.failed |= own.framework_data.failed;
+}
+
+/* Criterion has applied the filter by disabling tests. Returns how many are left. */
+static size_t select_tests(struct criterion_suite_set *suite, const tpi_settings *settings,
+                           size_t *plain_tests)
+{
+    size_t count = 0;
+    const bool is_disabled = suite->suite.data && suite->suite.data->disabled;
+    FOREACH_SET(struct criterion_test *test, suite->tests) {
+        const tpi_instance *const instance = tpi_instance_of(test);
+        const bool is_selected = !is_disabled && !test->data->disabled;
+        count += is_selected;
+        if (instance)
+            instance->entry->selected |= is_selected ? tpi_tier_bit(instance->tier) : 0;
+        else if (is_selected)
+            test->data->disabled =
+                tpi_portion_of_test(settings, tpi_entry_count + (*plain_tests)++).index;
+    }
+    return count;
+}
+
+void tpi_list_tests(tpi_listing *listing, tpi_driver *driver, const struct criterion_test_set *set)
+{
+    char *const error = driver->report.run.error;
+    size_t selected = 0;
+    size_t plain_tests = 0;
+    for (size_t i = 0; i < tpi_entry_count; i++) {
+        tpi_entries[i]->suite = NULL;
+        tpi_entries[i]->selected = 0;
+    }
+    TPI_EACH_SUITE(suite, set) {
+        selected += select_tests(suite, &driver->settings, &plain_tests);
+        FOREACH_SET(const struct criterion_test *test, suite->tests) {
+            const tpi_instance *const instance = tpi_instance_of(test);
+            if (!instance || instance->entry->suite)
+                continue;
+            instance->entry->suite = suite;
+            list_entry(listing, driver, instance->entry_number);
+        }
+    }
+    if (criterion_options.pattern && !selected)
+        tpi_fail_with(
+            error,
+            "--filter '%.200s' matches no enabled test; a parity test's name is suite/name/tier",
+            criterion_options.pattern);
+    if (listing->tests.failed || listing->resources.failed)
+        tpi_fail_with(error, "cannot list the tests: %s", tp_status_text(TP_ERROR_MEMORY));
+}
+
+void tpi_release_parameters(tpi_listing *listing)
+{
+    resource *const resources = (resource *)listing->resources.bytes;
+    for (size_t i = 0; i < listing->resources.size / sizeof *resources; i++) {
+        if (resources[i].parameters.cleanup)
+            resources[i].parameters.cleanup(&resources[i].parameters);
+        free(resources[i].framework_data.bytes);
+    }
+    free(resources);
+    listing->resources = (tpi_bytes){0};
+}

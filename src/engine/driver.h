@@ -1,0 +1,49 @@
+/* The driver runs a list of tests, and hands their results to a sink. It knows of no test
+ * framework.
+ *
+ * A run is tpi_open_driver, tpi_drive, tpi_finish_run and tpi_close_driver. Once the report has an
+ * error, the middle two run nothing more. */
+#ifndef TPI_ENGINE_DRIVER_H
+#define TPI_ENGINE_DRIVER_H
+
+#include "engine/job.h"
+#include "engine/records.h"
+
+/* Either may be null. Only a test with a selected tier is announced. */
+typedef struct tpi_sink {
+    void (*started)(tpi_listed_test *listed);
+    void (*finished)(tpi_listed_test *listed);
+} tpi_sink;
+
+typedef struct tpi_driver {
+    /* The caller sets these, and leaves the rest as zeros. */
+    size_t worker_count; /* with 0, the sides are forks of the caller */
+    bool stops_at_failure;
+    tpi_extent extent;
+    const char *debugger; /* as in a job */
+    tpi_progress_shower *show_progress;
+    tpi_sink sink;
+
+    tpi_settings settings;
+    tpi_report report;
+    tpi_log_counts logged;
+    tpi_records records;
+    tpi_listed_test *tests;
+    size_t test_count;
+} tpi_driver;
+
+/* Reads the settings, and opens the records that they name. */
+bool tpi_open_driver(tpi_driver *driver);
+
+/* Whether a test has one of these tiers that would run, so that its parameters are needed. */
+bool tpi_would_run(const tpi_driver *driver, const tp_test_ *test, tpi_tier_set tiers);
+
+/* Only once. The parameters of a test are next to each other, and all outlive the driver. */
+void tpi_drive(tpi_driver *driver, tpi_listed_test *tests, size_t count);
+
+/* Judges the run as a whole, and writes its record. `others_failed` is for what has no verdict. */
+void tpi_finish_run(tpi_driver *driver, bool others_failed);
+
+void tpi_close_driver(tpi_driver *driver);
+
+#endif
