@@ -1,24 +1,40 @@
-/* The engine against its peer: the same kernels, lengths and number of fresh inputs. */
+/* The engine against its peer: the same three tiers of the same kernels, lengths and number of
+ * fresh inputs. */
 #include "bench/bench.h"
 #include "bench/engine_peer.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <tierparity/parity.h>
 #include <unistd.h>
 
-#ifdef __x86_64__
-#define VECTOR_TIER "avx2"
-#else
-#define VECTOR_TIER "neon"
-#endif
+#define ADD(suffix, tier) , TP_##tier(add_##suffix)
+#define NUDGED(suffix, tier) , TP_##tier(nudged_##suffix)
+#define AVERAGE(suffix, tier) , TP_##tier(average_##suffix)
+#define KERNEL(...) TP_KERNEL(__VA_ARGS__)
+KERNEL(add, add_reference EACH_VECTOR_TIER(ADD));
+KERNEL(nudged, add_reference EACH_VECTOR_TIER(NUDGED));
+KERNEL(average, average_reference EACH_VECTOR_TIER(AVERAGE));
 
-TP_KERNEL(add, add_reference, TP_AVX2(add_vector), TP_NEON(add_vector));
-TP_KERNEL(nudged, add_reference, TP_AVX2(add_nudged), TP_NEON(add_nudged));
-TP_KERNEL(average, average_reference, TP_AVX2(average_vector), TP_NEON(average_vector));
+#define NAME(suffix, tier) #suffix ","
+#define NUMBER(suffix, tier) TP_TIER_##tier,
+#define FIRST_TIER ((const tp_tier[]){EACH_VECTOR_TIER(NUMBER)}[0])
+#define TIERS EACH_VECTOR_TIER(NAME)
 
 static workload *current;
-static size_t runs;
+
+/* Bodies run in forks, and count their runs here. */
+static struct {
+    _Alignas(128) size_t count;
+} * runs;
+static size_t *own_runs;
+
+static void start_side(void)
+{
+    own_runs = &runs[tp_current_tier()].count;
+    *own_runs = 0;
+}
 
 static void floats(void *unused __attribute__((unused)))
 {
@@ -30,7 +46,7 @@ static void floats(void *unused __attribute__((unused)))
         TP_CALL(nudged, sum, a, b, n);
     else
         TP_CALL(add, sum, a, b, n);
-    runs++;
+    ++*own_runs;
 }
 
 static void planes(void *unused __attribute__((unused)))
@@ -41,20 +57,20 @@ static void planes(void *unused __attribute__((unused)))
     TP_IN_2D(uint8_t, b, w, h);
     TP_OUT_2D(uint8_t, dst, w, h);
     TP_CALL(average, dst, dst_stride, a, a_stride, b, b_stride, w, h);
-    runs++;
+    ++*own_runs;
 }
 
 /* The whole default plan, set-up included. The peer then runs as many cases as it had. */
 static void check_with_engine(void *work)
 {
     current = work;
-    runs = 0;
-    const bool passed = current->height
-                            ? TP_CHECK(planes, .tiers = VECTOR_TIER)
-                            : TP_CHECK(floats, .tiers = VECTOR_TIER, .ulp = current->ulp);
+
+    const bool passed =
+        current->height ? TP_CHECK(planes, .tiers = TIERS, .init = start_side)
+                        : TP_CHECK(floats, .tiers = TIERS, .init = start_side, .ulp = current->ulp);
     if (!passed)
         abort();
-    current->cases = runs / 2;
+    current->cases = runs[FIRST_TIER].count;
 }
 
 int main(void)
@@ -63,17 +79,21 @@ int main(void)
         const char *name;
         workload work;
     } rows[] = {
-        {"engine/f32/16", {16, 0, add_vector, 0, 0}},
-        {"engine/f32/333", {333, 0, add_vector, 0, 0}},
-        {"engine/f32/4Ki", {4 << 10, 0, add_vector, 0, 0}},
-        {"engine/f32/64Ki", {64 << 10, 0, add_vector, 0, 0}},
-        {"engine/f32/1Mi", {1 << 20, 0, add_vector, 0, 0}},
-        {"engine/f32-ulp/4Ki", {4 << 10, 0, add_nudged, 4, 0}},
-        {"engine/f32-ulp/1Mi", {1 << 20, 0, add_nudged, 4, 0}},
-        {"engine/u8-plane/16x16", {16, 16, NULL, 0, 0}},
-        {"engine/u8-plane/64x64", {64, 64, NULL, 0, 0}},
-        {"engine/u8-plane/1920x1080", {1920, 1080, NULL, 0, 0}},
+        {"engine/f32/16", {16, 0, 0, 0}},
+        {"engine/f32/333", {333, 0, 0, 0}},
+        {"engine/f32/4Ki", {4 << 10, 0, 0, 0}},
+        {"engine/f32/64Ki", {64 << 10, 0, 0, 0}},
+        {"engine/f32/1Mi", {1 << 20, 0, 0, 0}},
+        {"engine/f32-ulp/4Ki", {4 << 10, 0, 4, 0}},
+        {"engine/f32-ulp/1Mi", {1 << 20, 0, 4, 0}},
+        {"engine/u8-plane/16x16", {16, 16, 0, 0}},
+        {"engine/u8-plane/64x64", {64, 64, 0, 0}},
+        {"engine/u8-plane/1920x1080", {1920, 1080, 0, 0}},
     };
+    runs = mmap(NULL, TP_TIER_COUNT * sizeof *runs, PROT_READ | PROT_WRITE,
+                MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (runs == MAP_FAILED)
+        abort();
     /* Both print a summary of every run. */
     dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {

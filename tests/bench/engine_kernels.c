@@ -5,11 +5,6 @@
 #include <string.h>
 #include <tierparity/dispatch.h>
 
-#ifdef __x86_64__
-#define VECTOR TP_TARGET(avx2)
-#else
-#define VECTOR
-#endif
 #define SHARED __attribute__((always_inline)) static inline
 
 SHARED void add(float *sum, const float *a, const float *b, size_t n, uint32_t nudge)
@@ -38,24 +33,26 @@ void add_reference(float *sum, const float *a, const float *b, size_t n)
     add(sum, a, b, n, 0);
 }
 
-VECTOR void add_vector(float *sum, const float *a, const float *b, size_t n)
-{
-    add(sum, a, b, n, 0);
-}
-
-VECTOR void add_nudged(float *sum, const float *a, const float *b, size_t n)
-{
-    add(sum, a, b, n, 1);
-}
-
 void average_reference(uint8_t *dst, ptrdiff_t dst_stride, const uint8_t *a, ptrdiff_t a_stride,
                        const uint8_t *b, ptrdiff_t b_stride, size_t width, size_t height)
 {
     average(dst, dst_stride, a, a_stride, b, b_stride, width, height);
 }
 
-VECTOR void average_vector(uint8_t *dst, ptrdiff_t dst_stride, const uint8_t *a, ptrdiff_t a_stride,
-                           const uint8_t *b, ptrdiff_t b_stride, size_t width, size_t height)
-{
-    average(dst, dst_stride, a, a_stride, b, b_stride, width, height);
-}
+#define DEFINE(suffix, tier)                                                                      \
+    TP_TARGET(suffix) void add_##suffix(float *sum, const float *a, const float *b, size_t n)     \
+    {                                                                                             \
+        add(sum, a, b, n, 0);                                                                     \
+    }                                                                                             \
+    TP_TARGET(suffix) void nudged_##suffix(float *sum, const float *a, const float *b, size_t n)  \
+    {                                                                                             \
+        add(sum, a, b, n, 1);                                                                     \
+    }                                                                                             \
+    TP_TARGET(suffix)                                                                             \
+    void average_##suffix(uint8_t *dst, ptrdiff_t dst_stride, const uint8_t *a,                   \
+                          ptrdiff_t a_stride, const uint8_t *b, ptrdiff_t b_stride, size_t width, \
+                          size_t height)                                                          \
+    {                                                                                             \
+        average(dst, dst_stride, a, a_stride, b, b_stride, width, height);                        \
+    }
+EACH_VECTOR_TIER(DEFINE)

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <tierparity/tier.h>
 
 enum {
     BUFFERS = 4,
@@ -14,12 +15,27 @@ enum {
 static const workload *current;
 static void *buffers[BUFFERS];
 
+#define ROW(suffix, tier) {TP_TIER_##tier, add_##suffix, nudged_##suffix, average_##suffix},
+static const struct tier {
+    tp_tier tier;
+    add_function *add;
+    add_function *nudged;
+    average_function *average;
+} tiers[] = {{TP_TIER_SCALAR, add_reference, add_reference, average_reference},
+             EACH_VECTOR_TIER(ROW)};
+
 #ifdef HAVE_CHECKASM
 #include <checkasm/checkasm.h>
 #include <checkasm/test.h>
 #include <checkasm/utils.h>
 
 const char engine_peer_name[] = "checkasm";
+
+/* Each tier has the flags of those below it. */
+static const struct tier *current_tier(void)
+{
+    return &tiers[__builtin_popcountll(checkasm_get_cpu_flags())];
+}
 
 static void check_floats(void)
 {
@@ -29,8 +45,8 @@ static void check_floats(void)
     float *const expected = buffers[2];
     float *const actual = buffers[3];
     checkasm_declare(void, float *, const float *, const float *, size_t);
-    const bool vector = checkasm_get_cpu_flags();
-    if (!checkasm_check_func(vector ? current->add : add_reference, "add") || !vector)
+    const struct tier *const own = current_tier();
+    if (!checkasm_check_func(current->ulp ? own->nudged : own->add, "add") || own == tiers)
         return;
     for (size_t i = 0; i < current->cases; i++) {
         checkasm_randomize_intervalf(a, n, -2, 2);
@@ -56,8 +72,8 @@ static void check_planes(void)
     const ptrdiff_t tight = (ptrdiff_t)current->width;
     checkasm_declare(void, uint8_t *, ptrdiff_t, const uint8_t *, ptrdiff_t, const uint8_t *,
                      ptrdiff_t, size_t, size_t);
-    const bool vector = checkasm_get_cpu_flags();
-    if (!checkasm_check_func(vector ? average_vector : average_reference, "average") || !vector)
+    const struct tier *const own = current_tier();
+    if (!checkasm_check_func(own->average, "average") || own == tiers)
         return;
     for (size_t i = 0; i < current->cases; i++) {
         checkasm_randomize(a, current->width * current->height);
@@ -73,17 +89,21 @@ static void check_planes(void)
 
 static bool check_all(void)
 {
-    const CheckasmCpuInfo flags[] = {{"vector", "vector", 1, 0}, {0}};
+    const CheckasmCpuInfo flags[] = {
+        {"first", "first", 1, 0}, {"second", "second", 2, 0}, {"third", "third", 4, 0}, {0}};
+    CheckasmCpu cpu = 0;
+    for (unsigned i = 0; i < 3; i++)
+        cpu |= (CheckasmCpu)tp_cpu_has(tiers[i + 1].tier) << i;
     const CheckasmTest tests[] = {
         {"peer", current->height ? check_planes : check_floats, NULL, NULL}, {0}};
     const CheckasmConfig config = {
-        .cpu_flags = flags, .tests = tests, .cpu = 1, .seed_set = 1, .seed = 1};
+        .cpu_flags = flags, .tests = tests, .cpu = cpu, .seed_set = 1, .seed = 1};
     return checkasm_run(&config) == 0;
 }
 #else
 const char engine_peer_name[] = "a plain loop";
 
-static bool check_all(void)
+static bool check_tier(const struct tier *own)
 {
     const size_t width = current->width;
     const size_t bytes = current->height ? width * current->height : width * sizeof(float);
@@ -97,17 +117,27 @@ static bool check_all(void)
         }
         for (size_t side = 2; side < BUFFERS; side++) {
             if (current->height)
-                (side == 2 ? average_reference : average_vector)(buffers[side], stride, buffers[0],
-                                                                 stride, buffers[1], stride, width,
-                                                                 current->height);
+                (side == 2 ? average_reference : own->average)(buffers[side], stride, buffers[0],
+                                                               stride, buffers[1], stride, width,
+                                                               current->height);
             else
-                (side == 2 ? add_reference : current->add)(buffers[side], buffers[0], buffers[1],
-                                                           width);
+                (side == 2      ? add_reference
+                 : current->ulp ? own->nudged
+                                : own->add)(buffers[side], buffers[0], buffers[1], width);
         }
         same = same && (memcmp(buffers[2], buffers[3], bytes) == 0 || current->ulp);
     }
     return same;
 }
+
+static bool check_all(void)
+{
+    bool same = true;
+    for (size_t i = 1; i < sizeof tiers / sizeof *tiers; i++)
+        same = same && (!tp_cpu_has(tiers[i].tier) || check_tier(&tiers[i]));
+    return same;
+}
+
 #endif
 
 void check_with_peer(void *work)

@@ -8,9 +8,9 @@
 typedef struct workload {
     size_t width;
     size_t height; /* 0 for an array of floats */
-    add_function *add;
+
     unsigned ulp;
-    size_t cases; /* each with fresh inputs */
+    size_t cases; /* for each tier, and each with fresh inputs */
 } workload;
 
 extern const char engine_peer_name[];

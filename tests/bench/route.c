@@ -1,4 +1,4 @@
-/* Times a routed test against the same test in one process. It runs itself for each. */
+/* Times a routed test against the same test without routes. It runs itself for each. */
 #include "bench/bench.h"
 
 #include <tierparity/criterion.h>
@@ -109,6 +109,6 @@ int main(int argc, char *argv[])
     }
     static char rows[][32] = {"route/start_up", "route/add", "route/add_short", "route/polynomial"};
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++)
-        bench_race(rows[i], run_routed, run_local, "one process", strchr(rows[i], '/') + 1);
+        bench_race(rows[i], run_routed, run_local, "no route", strchr(rows[i], '/') + 1);
     return EXIT_SUCCESS;
 }

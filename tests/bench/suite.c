@@ -2,6 +2,7 @@
 #include "bench/bench.h"
 
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <tierparity/tier.h>
 
 static void run(const char *command)
@@ -32,6 +33,14 @@ static double time_once(const char *command)
     return bench_now_ns() - start;
 }
 
+static double cpu_ns_of_children(void)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_CHILDREN, &usage);
+    return 1e9 * (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           1e3 * (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
+}
+
 /* Finding, shrinking and diagnosing a fault, against the whole plan on its correct twin. */
 #define SAMPLE(name) "tests/faults/samples --quiet --filter '" name "/*'"
 #define RACE_SHRINKING(size, name) \
@@ -57,20 +66,17 @@ static void race_command(void)
 int main(void)
 {
     const double goal_ns = 60e9;
-    race("suite/start", "tests/bench/suite-plain --quiet -j1", "tests/bench/suite-peer --quiet -j1",
-         "ParameterizedTest");
-    if (bench_wants("suite/repeated-tier")) {
-        /* As many tests as the peer has, all of which take the verdict of another. */
-        const double own = time_once(
-            "TIERPARITY_EFFORT=quick tests/bench/suite-kernels --quiet -j1 --filter '*/*/sse2'");
-        const double with_repeats = time_once("TIERPARITY_EFFORT=quick tests/bench/suite-kernels "
-                                              "--quiet -j1 --filter '*/*/@(sse2|ssse3|sse4)'");
-        bench_row("suite/repeated-tier", with_repeats - own,
-                  time_once("tests/bench/suite-peer --quiet -j1"), "ParameterizedTest");
-    }
-    if (bench_wants("suite/200-kernels"))
+    /* The peer has eight parameters for each test. */
+    if (tp_cpu_has(TP_TIER_AVX512ICL))
+        race("suite/start", "tests/bench/suite-plain --quiet -j1 --filter 'start/float*'",
+             "tests/bench/suite-peer --quiet -j1 --filter 'start/float*'", "ParameterizedTest");
+    if (bench_wants("suite/200-kernels")) {
+        const double before = cpu_ns_of_children();
         bench_row("suite/200-kernels", time_once("tests/bench/suite-kernels --quiet -j2"), goal_ns,
                   "the goal of 60 s");
+        bench_row("suite/200-kernels/cpu", cpu_ns_of_children() - before, 2 * goal_ns,
+                  "the goal on two cores");
+    }
     if (tp_cpu_has(TP_TIER_AVX2)) {
         RACE_SHRINKING("8", "axpy");
         RACE_SHRINKING("4Ki", "byte_sum");

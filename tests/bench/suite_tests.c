@@ -16,18 +16,18 @@
 #define TEST(type, k)                                     \
     ParameterizedTestParameters(start, type##_##k)        \
     {                                                     \
-        static int tiers[] = {0, 1};                      \
-        return cr_make_param_array(int, tiers, 2);        \
+        static int tiers[8];                              \
+        return cr_make_param_array(int, tiers, 8);        \
     }                                                     \
     ParameterizedTest(const int *tier, start, type##_##k) \
     {                                                     \
         cr_assert(*tier >= 0);                            \
     }
 #elif defined PLAIN
-#define TEST(type, k)                                          \
-    ParityTest(start, type##_##k, .tiers = "scalar,sse2,neon") \
-    {                                                          \
-        cr_assert(tp_current_tier() < TP_TIER_COUNT);          \
+#define TEST(type, k)                                 \
+    ParityTest(start, type##_##k)                     \
+    {                                                 \
+        cr_assert(tp_current_tier() < TP_TIER_COUNT); \
     }
 #else
 #define TEST(type, k)                                                                          \
