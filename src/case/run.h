@@ -34,6 +34,9 @@ typedef struct tpi_body {
  * fixtures, which may consult it too. */
 void tpi_enter_tier(tp_tier tier);
 
+/* From now on, a fork counts as having called a kernel with an entry for every tier. */
+void tpi_watch_forks(void);
+
 /* Lifts the limit again. */
 void tpi_leave_tier(void);
 

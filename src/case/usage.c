@@ -5,6 +5,7 @@
 #include "tier/override.h"
 
 #include <dlfcn.h>
+#include <pthread.h>
 
 /* Threads of a pool share the record, and the usual call changes nothing in it. */
 /* NOLINTNEXTLINE(readability-non-const-parameter): the atomic operation writes through it. */
@@ -58,6 +59,17 @@ static tp_function_ on_call(tp_call_site_ *site, tp_function_ function)
         __atomic_fetch_add(&tpi_context.others_usage.pointers, identify(function),
                            __ATOMIC_RELAXED);
     return tpi_check_call(site, function);
+}
+
+/* What a child of the code calls is not seen, and so may be any tier's. */
+static void on_fork(void)
+{
+    include(&tpi_context.others_usage.offered, TPI_ALL_TIERS);
+}
+
+void tpi_watch_forks(void)
+{
+    pthread_atfork(on_fork, NULL, NULL);
 }
 
 void tpi_enter_tier(tp_tier tier)

@@ -92,6 +92,9 @@ static void keep_result(tpi_driver *driver, tpi_listed_test *listed, tpi_job_res
         }
         *verdict = result->verdicts[verdict->tier];
         verdict->emulated = tpi_emulator();
+        /* It would otherwise count as not run, which fails nothing. */
+        if (verdict->outcome == TPI_UNDECIDED)
+            tpi_refuse_verdict(verdict, "the engine left it without a verdict.");
     }
     memcpy(listed->figures, result->figures, sizeof listed->figures);
     driver->logged.warnings += result->logged.warnings;

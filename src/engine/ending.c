@@ -9,6 +9,10 @@ static void hear_end(tpi_search *search, tpi_side *side, tpi_tier_set resting, c
     TPI_EACH_TIER(tier, resting & search->leaders) {
         tpi_tier_run *const run = &search->runs[tier];
         tpi_verdict *const verdict = run->verdict;
+        TPI_EACH_TIER(other, run->tiers)
+            search->has_shared_wrongly |=
+                !tpi_run_same_code(tier, other, tpi_sensitivity_of(&side->fixtures_usage));
+
         /* A side that cannot start says so in each case, and that is no failure of the case. */
         const bool is_misuse = verdict->outcome == TPI_FAILED_CASE &&
                                tpi_worst_failure(verdict)->fault.kind == TPI_MISUSE;

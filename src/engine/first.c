@@ -61,12 +61,6 @@ static bool run_alone(tpi_search *search, tpi_tier_run *run, const tpi_case *fir
     return false;
 }
 
-/* A route hides which code runs, and each tier must raise a signal of its own. */
-static bool may_share(const ParityTest_options *options)
-{
-    return !options->via && !options->signal && !options->exit_code;
-}
-
 void tpi_run_first_case(tpi_search *search, const tpi_case *first)
 {
     tpi_tier_set left = search->job->running;
@@ -77,7 +71,7 @@ void tpi_run_first_case(tpi_search *search, const tpi_case *first)
     tpi_tier_run *const run = &search->runs[tpi_lowest_tier(left)];
     run->verdict->declared = true;
     run->tiers = left;
-    tpi_split_run(search, run, may_share(tpi_options_of(search)) ? 0 : TPI_ALL_TIERS);
+    tpi_split_run(search, run, search->may_share ? 0 : TPI_ALL_TIERS);
 
     tpi_single_source single = tpi_single_case(first, TPI_ALL_TIERS);
     tpi_run_source(search, &single.source, &(tpi_purpose){.take = take});

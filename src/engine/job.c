@@ -185,7 +185,8 @@ static void search_tiers(tpi_search *search)
     tpi_free_plan(&search->plan);
 }
 
-void tpi_run_job(const tpi_job *job, tpi_job_result *result)
+/* False if it must be done again without sharing. */
+static bool try_job(const tpi_job *job, tpi_job_result *result, bool may_share)
 {
     TPI_EACH_TIER(tier, job->running)
         tpi_start_verdict(&result->verdicts[tier], job->test, tier, job->reference, job->settings);
@@ -193,6 +194,7 @@ void tpi_run_job(const tpi_job *job, tpi_job_result *result)
     if (search) {
         search->job = job;
         search->result = result;
+        search->may_share = may_share;
         search->side_options = (tpi_side_options){
             .test = job->test,
             .reference_tier = job->reference,
@@ -209,5 +211,20 @@ void tpi_run_job(const tpi_job *job, tpi_job_result *result)
     else
         tpi_fail_with(result->error, "the system refused the memory for its sides: %s",
                       strerror(errno));
+    const bool is_sound = !search || !search->has_shared_wrongly;
     free(search);
+    return is_sound;
+}
+
+void tpi_run_job(const tpi_job *job, tpi_job_result *result)
+{
+    /* A route hides which code runs, and each tier must raise a signal of its own. */
+    const ParityTest_options *const options = &job->test->written.options;
+    if (try_job(job, result, !options->via && !options->signal && !options->exit_code))
+        return;
+    TPI_EACH_TIER(tier, job->running)
+        tpi_free_verdict(&result->verdicts[tier]);
+    free(result->track.bytes);
+    *result = (tpi_job_result){0};
+    try_job(job, result, false);
 }

@@ -125,6 +125,14 @@ bool tpi_decide_by_case(tpi_search *search, tpi_tier_run *run, const tpi_judged 
         fail(run, judged);
     } else if (finding->ending == TPI_TIMED_OUT) {
         time_out(search, verdict, judged);
+    } else if (finding->seen[TPI_TESTED]->ending != TPI_SKIPPED && !tpi_options_of(search)->via) {
+        /* A route may be missing from a library, but the reference tier's code is always there. */
+        verdict->outcome = TPI_CANNOT_RUN;
+        tpi_fail_with(
+            verdict->text,
+            "the test was skipped on the reference (%s) but not on this tier, which then has "
+            "nothing to be compared with: %.500s\nLeave tiers out with .tiers instead.",
+            tp_tier_name(verdict->reference), finding->seen[TPI_REFERENCE]->reason);
     } else {
         const tpi_role role =
             finding->seen[TPI_TESTED]->ending == TPI_SKIPPED ? TPI_TESTED : TPI_REFERENCE;

@@ -51,6 +51,8 @@ typedef struct tpi_search {
     tpi_side_options side_options;
     tpi_tier_set leaders;
     bool is_visiting; /* it only looks for a sweep, in a test of another shard */
+    bool may_share;
+    bool has_shared_wrongly; /* a fixture's end ran code that differs between the tiers of a run */
     uint64_t cases_given;
     uint64_t cases_watched;
     double reference_seconds; /* of waiting for it; each tier's figures have its own */

@@ -114,12 +114,14 @@ static void answer(tpi_cursor request, tpi_bytes *reply)
     tpi_settings settings;
     tpi_test *const test = take_job(&request, &cpu, &job, &settings);
     const char *const problem = prepare(&cpu, test);
-    tpi_put_text(reply, problem);
-    if (!problem) {
-        tpi_job_result result = {0};
+    tpi_job_result result = {0};
+    if (problem)
+        TPI_SET_TEXT(result.error, problem);
+    else
         tpi_run_job(&job, &result);
+    tpi_put_text(reply, result.error[0] ? result.error : NULL);
+    if (!result.error[0])
         put_result(reply, job.running, &result);
-    }
     free(test);
 }
 

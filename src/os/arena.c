@@ -5,6 +5,7 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 enum {
@@ -14,10 +15,11 @@ enum {
     FIRST_PART = TPI_HUGE_PAGE,
 };
 
-static const size_t capacity = (size_t)4 << 30;
+static const size_t greatest_capacity = (size_t)4 << 30;
 
 /* At the start of the file. Sizes count from FIRST_PART. */
 typedef struct header {
+    size_t capacity;
     size_t in_use;
     size_t backed; /* the file is this long, and has been given huge pages */
     size_t key_count;
@@ -35,11 +37,17 @@ static header *header_of(const tpi_arena *arena)
 
 bool tpi_create_arena(tpi_arena *arena)
 {
+    /* The creator maps all of it, which counts towards `ulimit -v`. */
+    struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(RLIMIT_AS, &limit);
+    const size_t capacity =
+        tpi_round_up(tpi_min(greatest_capacity, limit.rlim_cur / 3 * 2), TPI_HUGE_PAGE);
     *arena = (tpi_arena){.file = tpi_create_shared_file(sizeof(header))};
     if (!tpi_map_shared_region(&arena->mapped, arena->file, 0, FIRST_PART + capacity)) {
         tpi_close_arena(arena);
         return false;
     }
+    header_of(arena)->capacity = capacity;
     arena->creators_view = (uintptr_t)arena->mapped.start;
     return true;
 }
@@ -108,7 +116,7 @@ size_t tpi_take_from_arena(const tpi_arena *arena, tpi_region *region, size_t si
         start = tpi_round_up(in_use, alignment);
     while (!__atomic_compare_exchange_n(&shared->in_use, &in_use, start + size, false,
                                         __ATOMIC_ACQ_REL, __ATOMIC_RELAXED));
-    if (start + size > capacity || !back(arena, start + size))
+    if (start + size > shared->capacity || !back(arena, start + size))
         return 0;
     if (key && shared->key_count < MOST_KEYS) {
         shared->keys[shared->key_count].key = key;

@@ -3,6 +3,7 @@
 
 #include "base/arithmetic.h"
 
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -27,7 +28,14 @@ static bool map_file(void *address, size_t size, int protection, int file, size_
 
 int tpi_create_shared_file(size_t size)
 {
-    const int file = memfd_create("tierparity", MFD_CLOEXEC);
+    int file = memfd_create("tierparity", MFD_CLOEXEC);
+    /* In the place of a standard stream that is closed, it would get what the program prints. */
+    if (file >= 0 && file <= STDERR_FILENO) {
+        const int low = file;
+        file = fcntl(low, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+        close(low);
+    }
+
     if (file < 0 || ftruncate(file, (off_t)size) == 0)
         return file;
     close(file);

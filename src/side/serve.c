@@ -204,6 +204,7 @@ static void set_up(void)
         raise(SIGSTOP);
     }
     tpi_enter_tier(start->tier);
+    tpi_watch_forks();
     if (own_route()->enter)
         own_route()->enter(start->tier);
     run_fixture(test->suite_init);
@@ -231,7 +232,7 @@ static void set_quiet(bool is_quiet)
     const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
     for (int i = 0; i < 2; i++) {
         if (is_quiet)
-            side.loud[i] = fcntl(STDOUT_FILENO + i, F_DUPFD_CLOEXEC, 0);
+            side.loud[i] = fcntl(STDOUT_FILENO + i, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
         dup2(is_quiet ? nowhere : side.loud[i], STDOUT_FILENO + i);
         if (!is_quiet)
             close(side.loud[i]);
@@ -345,6 +346,8 @@ static _Noreturn void end(void)
     side.channel->done = 1;
     run_fixture(side.test->written.options.fini);
     run_fixture(side.test->suite_fini);
+    tpi_take_usage(&side.channel->fixtures_usage);
+
     if (!side.has_lost_threads && __lsan_do_recoverable_leak_check &&
         __lsan_do_recoverable_leak_check())
         leave_early(TPI_SIDE_LEAKED, "");

@@ -11,6 +11,8 @@ run 1 env LIBRARY_IS_WRONG=1 "$check" routed
 says 'x = 101 '
 run 1 env LIBRARY_IS_WRONG=1 bash -c "$(sed -n 's/^Replay: //p' "$output") routed"
 
+"$check" scaled swept 2>&- || give_up "it fails with its standard error closed"
+
 # Each check adds its track, and a body that is checked twice has two.
 run 0 env TIERPARITY_RECORD="$record" "$check" scaled
 run 1 env TIERPARITY_AGAINST="$record" "$check" routed

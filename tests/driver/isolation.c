@@ -3,6 +3,7 @@
 
 #include <fcntl.h>
 #include <stdio.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 enum {
@@ -95,6 +96,49 @@ static void choose_rightly(void)
 ParityTest(right, is_chosen_by_a_fixture, .tiers = VECTOR, .init = choose_rightly)
 {
     SHORT_COPY(TP_CALL_PTR(table, to, from, n));
+}
+
+/* In these two, the cases alone would let the vector tier share scalar's run. */
+static void call_wrong_kernel(void)
+{
+    const int32_t from = 2;
+    int32_t to;
+    TP_CALL(wrong, &to, &from, 1);
+    if (to != from)
+        _exit(EXIT_FAILURE);
+}
+
+TP_KERNEL(only_scalar, copy, TP_SVE2(copy));
+
+ParityTest(shared, until_its_fixture_ends, .tiers = "scalar," VECTOR, .fini = call_wrong_kernel)
+{
+    SHORT_COPY(TP_CALL(only_scalar, to, from, n));
+}
+
+ParityTest(shared, but_for_a_child, .tiers = "scalar," VECTOR)
+{
+    TP_IN(int32_t, from, 1, .min = 0, .max = 0);
+    TP_OUT(int32_t, to, 1);
+    TP_CALL(only_scalar, to, from, 1);
+    const pid_t child = fork();
+    if (child == 0) {
+        call_wrong_kernel();
+        _exit(EXIT_SUCCESS);
+    }
+    int status = -1;
+    waitpid(child, &status, 0);
+    TP_RESULT(status);
+}
+
+static void skip_on_scalar(void)
+{
+    if (!on_vector_tier())
+        cr_skip_test("no vectors");
+}
+
+ParityTest(skipped, on_the_reference, .tiers = VECTOR, .init = skip_on_scalar)
+{
+    SHORT_COPY(TP_CALL(wrong, to, from, n));
 }
 
 /* Each event is a line in the file that EVENTS names, with its tier and its process. */

@@ -12,6 +12,25 @@ run 0 jq -e '[.verdicts[].failure | .fault.kind == "difference" and (.in_referen
 run 0 "$suite" --filter 'right/*/*'
 says '^right/is_chosen_by_a_fixture +exact$'
 
+run 1 "$suite" --filter 'shared/*/*'
+says '^shared/until_its_fixture_ends +reference +FAILED'
+says '^shared/but_for_a_child +reference +FAILED'
+run 1 "$suite" --filter 'skipped/*/*'
+says 'skipped on the reference \(scalar\) but not on this tier.*no vectors'
+
+# It needs little address space, and a job that the system refuses is no pass.
+limited() {
+    (ulimit "$1" "$2" && exec "$suite" --filter 'right/*/*' -j1)
+}
+if ! grep -q __asan_init "$suite"; then
+    run 0 limited -v 2000000
+    says 'Passing: 1 '
+fi
+trap '' XFSZ
+run 1 limited -f 256
+says 'the system refused'
+trap - XFSZ
+
 export EVENTS=$scratch/events
 run 0 "$suite" --filter 'events/*/!(scalar)' -O "tierparity-json:$scratch/report"
 tiers=$(jq '[.verdicts[] | select(.outcome == "passed")] | length' "$scratch/report")
