@@ -94,13 +94,15 @@
 #define TP_RESULT(...) TPI_RESULT(#__VA_ARGS__, __VA_ARGS__)
 
 /* TP_RESULT_ARRAY(pointer, count, tolerance...) compares the count, and the elements as they are
- * now. Elements that are not numbers, such as structs, are compared as bytes. */
+ * now. A complex number is two elements. Anything else that is not a number, such as a struct, is
+ * compared as bytes, and takes no tolerance. */
 #define TP_RESULT_ARRAY(pointer, ...)                                                      \
     do {                                                                                   \
         const void *const tp_array_ = (pointer);                                           \
         const size_t tp_count_ = (size_t)(TPI_FIRST(__VA_ARGS__));                         \
         TPI_OPTIONS(TP_tolerance_options, tp_array_set_, __VA_ARGS__)                      \
-        TPI_SITE(TPI_SITE_ARRAY, TPI_VALUE_TYPE(*(pointer)), #pointer);                    \
+        TPI_SITE_AS(TPI_SITE_ARRAY, TPI_COMPONENT_OF(__typeof__(*(pointer))),              \
+                    __typeof__(*(pointer)), #pointer);                                     \
         tp_declare_array_(&tp_site_here_, TPI_OPTIONS_POINTER(tp_array_set_, __VA_ARGS__), \
                           tp_array_, tp_count_);                                           \
     } while (0)
@@ -122,13 +124,30 @@
  * before allocating anything. */
 #define tp_assume(...) ((__VA_ARGS__) ? (void)0 : tp_drop_case_())
 
-/* Where the condition holds, a failure on these tiers, or on one that runs their code, is expected
- * and counted. If it never happens, that is a warning. */
-#define tp_known(tiers, condition, why)                           \
-    do {                                                          \
-        const bool tp_holds_ = !!(condition);                     \
-        TPI_SITE(TPI_SITE_KNOWN, char, "tp_known");               \
-        tp_declare_known_(&tp_site_here_, tiers, tp_holds_, why); \
+/* Where the condition holds, other values on these tiers, or on one that runs their code, are
+ * expected and counted. So is a failed TP_EXPECT or assertion. If that never happens, it is a
+ * warning; if over 99% of a tier's cases are excused, the tier is skipped. */
+#define tp_known(tiers, condition, why) \
+    TPI_KNOWN("tp_known", TPI_KNOWN_VALUES, tiers, condition, why)
+
+/* The same for one element of an output or of a TP_RESULT_ARRAY, in this case. The index counts
+ * from `out`; in a plane it is row * width + column.
+ *
+ *     for (size_t i = 0; i < n; i++)
+ *         if (isnan(a[i]))
+ *             tp_known_at("avx2", d, i, "NaN becomes 0");
+ */
+#define tp_known_at(tiers, out, index, why)                                   \
+    do {                                                                      \
+        const void *const tp_out_ = (out);                                    \
+        const size_t tp_index_ = (size_t)(index);                             \
+        TPI_SITE(TPI_SITE_KNOWN, __typeof__(*(out)), "tp_known_at");          \
+        tp_declare_known_at_(&tp_site_here_, tiers, tp_out_, tp_index_, why); \
     } while (0)
+
+/* The same for a memory fault, a crash or a broken calling convention. Put it before the call. If
+ * the body still reaches its end, its values are compared. */
+#define tp_known_fault(tiers, condition, why) \
+    TPI_KNOWN("tp_known_fault", TPI_KNOWN_FAULT, tiers, condition, why)
 
 #endif

@@ -141,7 +141,7 @@ static tpi_item *add_buffer(const tp_site_ *site, const tp_options_ *options, si
     if (tpi_is_input(item))
         tpi_make_input(item, options);
     if (site->kind == TPI_SITE_OUT || site->kind == TPI_SITE_INOUT)
-        tpi_set_tolerance(site, options, site->type, &item->tolerance);
+        item->inherits = tpi_set_tolerance(site, options, &item->tolerance);
     return item;
 }
 

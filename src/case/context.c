@@ -1,8 +1,6 @@
 /* The run in progress, and the ways to leave it. */
 #include "case/context.h"
 
-#include "case/options.h"
-
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,17 +8,15 @@
 tpi_case_context tpi_context;
 _Thread_local bool tpi_on_body_thread;
 
-/* Any thread may raise a fault. `limit` is how many the run may have. */
+/* Any thread may raise a fault. `limit` is how many of its class the run may have. */
 static tpi_fault *add_fault(tpi_fault_kind kind, const tp_site_ *site, uint32_t limit)
 {
     tpi_observation *const seen = tpi_context.seen;
-    uint32_t count = __atomic_load_n(&seen->fault_count, __ATOMIC_RELAXED);
-    do {
-        if (count >= limit)
-            return NULL;
-    } while (!__atomic_compare_exchange_n(&seen->fault_count, &count, count + 1, false,
-                                          __ATOMIC_ACQ_REL, __ATOMIC_RELAXED));
-    tpi_fault *const fault = &tpi_context.storage.faults[count];
+    if (__atomic_fetch_add(&tpi_context.counts.faults[tpi_class_of_fault(kind)], 1,
+                           __ATOMIC_RELAXED) >= limit)
+        return NULL;
+    tpi_fault *const fault =
+        &tpi_context.storage.faults[__atomic_fetch_add(&seen->fault_count, 1, __ATOMIC_ACQ_REL)];
     tpi_start_fault(fault, kind, site);
     seen->fault = tpi_context.storage.faults;
     return fault;
@@ -91,15 +87,6 @@ void *tpi_grow(void *array, size_t *capacity, size_t needed, size_t size)
         tpi_refuse(NULL, "out of memory");
     *capacity = wanted;
     return larger;
-}
-
-void tpi_set_own_tolerance(const tp_site_ *site, const tp_options_ *options, tp_type type,
-                           tp_tolerance *tolerance)
-{
-    const char *const error =
-        tpi_resolve_tolerance(&tpi_context.body->test->options, options, type, tolerance);
-    if (error)
-        tpi_refuse(site, "%s", error);
 }
 
 bool tpi_in_body(void)

@@ -4,6 +4,7 @@
 #define TPI_CASE_CONTEXT_H
 
 #include "case/buffer.h"
+#include "case/known.h"
 #include "case/machine.h"
 #include "case/run.h"
 #include "os/trap.h"
@@ -22,6 +23,8 @@ typedef struct tpi_counts {
     uint32_t buffers;
     uint64_t exhaustive_products[2]; /* of scalars, and of arrays */
     size_t array_bytes;
+    size_t known_places;
+    uint32_t faults[TPI_FAULT_CLASS_COUNT]; /* raised, though not all are kept */
 } tpi_counts;
 
 /* What the observation points into. */
@@ -32,9 +35,13 @@ typedef struct tpi_storage {
     size_t result_capacity;
     unsigned char *arrays;
     size_t array_capacity;
+    tpi_known_place *known_places;
+    size_t known_place_capacity;
+    tpi_known_element *known_elements;
+    size_t known_element_capacity;
     int64_t draws[TPI_SHOWN_DRAWS];
     tpi_known known[TPI_MOST_KNOWN];
-    tpi_fault faults[TPI_MOST_FAULTS];
+    tpi_fault faults[TPI_MOST_FAULTS + TPI_FAULT_CLASS_COUNT];
     char reason[TPI_TEXT_SIZE];
     _Alignas(TPI_CACHE_LINE) unsigned char band[TPI_BAND_SIZE]; /* rows on their way into a plane */
 } tpi_storage;
@@ -75,7 +82,9 @@ typedef struct tpi_case_context {
     bool ever_declared;
     tpi_modes outside_modes; /* each run starts from them, and restores them */
     tpi_traps traps;
-    tp_tolerance default_tolerances[TP_TYPE_COUNT];
+    bool compares_floats; /* some run has */
+    /* The last is for the bytes of other types, and is exact. */
+    tp_tolerance default_tolerances[TP_TYPE_COUNT + 1];
     tpi_storage storage;
     tpi_remembered remembered;
     tpi_buffer buffers[TPI_MOST_BUFFERS];
@@ -87,7 +96,7 @@ extern tpi_case_context tpi_context __attribute__((visibility("hidden")));
 extern _Thread_local bool tpi_on_body_thread
     __attribute__((visibility("hidden"), tls_model("initial-exec")));
 
-/* The run's fault, blank and of this kind; null if the run already has one. */
+/* The run's fault, blank and of this kind; null if the run already has one of its class. */
 tpi_fault *tpi_raise(tpi_fault_kind kind, const tp_site_ *site);
 
 _Noreturn void tpi_leave_body(tpi_ending ending);
@@ -164,16 +173,21 @@ static inline tpi_item *tpi_add_item(const tp_site_ *site)
 /* Gives an item its domain and its number among the inputs. */
 void tpi_make_input(tpi_item *item, const tp_options_ *options);
 
-void tpi_set_own_tolerance(const tp_site_ *site, const tp_options_ *options, tp_type type,
-                           tp_tolerance *tolerance);
+/* Works out the tolerances of declarations that have no options. */
+void tpi_set_default_tolerances(void);
 
-static inline void tpi_set_tolerance(const tp_site_ *site, const tp_options_ *options, tp_type type,
+/* For tpi_set_tolerance. */
+bool tpi_work_out_tolerance(const tp_site_ *site, const tp_options_ *options,
+                            tp_tolerance *tolerance);
+
+/* Returns whether its .ulp, .abs and .rel are the test's. */
+static inline bool tpi_set_tolerance(const tp_site_ *site, const tp_options_ *options,
                                      tp_tolerance *tolerance)
 {
-    if (options)
-        tpi_set_own_tolerance(site, options, type, tolerance);
-    else
-        *tolerance = tpi_context.default_tolerances[type];
+    if (options || (!tpi_context.compares_floats && tpi_is_float_site(site)))
+        return tpi_work_out_tolerance(site, options, tolerance);
+    *tolerance = tpi_context.default_tolerances[site->type];
+    return true;
 }
 
 /* Adds values that the judge will compare to the observation's counts. */

@@ -100,6 +100,21 @@ static inline bool tpi_is_comparison(tpi_fault_kind kind)
     return kind == TPI_DIFFERENCE || kind == TPI_COUNTS || kind == TPI_DIVERGED;
 }
 
+/* Faults by what can excuse them. */
+typedef enum tpi_fault_class {
+    TPI_WRONG_VALUE, /* tp_known */
+    TPI_DAMAGE,      /* tp_known_fault */
+    TPI_INEXCUSABLE,
+    TPI_FAULT_CLASS_COUNT
+} tpi_fault_class;
+
+static inline tpi_fault_class tpi_class_of_fault(tpi_fault_kind kind)
+{
+    if (tpi_is_comparison(kind) || kind == TPI_ASSERTION || kind == TPI_INEXACT)
+        return TPI_WRONG_VALUE;
+    return kind == TPI_HANG || kind == TPI_MISUSE ? TPI_INEXCUSABLE : TPI_DAMAGE;
+}
+
 /* Copies the name of a declaration, without the options that a result's text ends in. */
 void tpi_name_site(char name[TPI_NAME_SIZE], const tp_site_ *site);
 

@@ -48,7 +48,11 @@ typedef struct tpi_item {
             ptrdiff_t data_stride; /* in elements; a copy of the rows may have no gaps */
             ptrdiff_t stride;      /* as the body was given it */
             tpi_domain domain;
-            uint64_t divisor; /* if .exhaustive, the product of earlier such domains, of its kind */
+            union {
+                /* Of an input: if .exhaustive, the product of earlier such domains, of its kind. */
+                uint64_t divisor;
+                uintptr_t source; /* of a result array: where the body has it */
+            };
             tp_tolerance tolerance;
             tp_type type;      /* a result array of structs is bytes */
             uint16_t operand;  /* its number among the inputs */
@@ -58,6 +62,7 @@ typedef struct tpi_item {
             uint8_t misalignment; /* of the first row, from a cache line */
             bool poisoned;
             bool compared;
+            bool inherits; /* its tolerance, from the test */
             bool aliased;
             bool is_plane;
             bool may_be_backwards;
@@ -70,14 +75,23 @@ typedef struct tpi_result {
     const tp_site_ *site;
     uint64_t bits;
     tp_tolerance tolerance;
+    bool inherits; /* it, from the test */
 } tpi_result;
 
 typedef struct tpi_known {
     const tp_site_ *site;
     const char *why;
     tpi_tier_set tiers;
+    tp_known_kind_ kind;
     bool holds;
 } tpi_known;
+
+/* An element that a tp_known_at names. */
+typedef struct tpi_known_element {
+    size_t index;  /* counted row by row */
+    uint32_t item; /* numbers in the observation's lists */
+    uint32_t known;
+} tpi_known_element;
 
 /* How the code under test consulted its tier. */
 typedef struct tpi_usage {
@@ -112,7 +126,8 @@ static inline tpi_tier_set tpi_sensitivity_of(const tpi_usage *usage)
 typedef struct tpi_observation {
     /* How the run went. */
     tpi_ending ending;
-    bool declared; /* false for a plain body */
+    bool declared;     /* false for a plain body */
+    bool has_returned; /* the body reached its end, though perhaps with a fault */
     bool has_oracle;
     /* It made the reference's declarations, and got the same bits for them all. Nothing below
      * `dirty_upper` is then set. */
@@ -123,7 +138,8 @@ typedef struct tpi_observation {
     double oracle_error;     /* the largest of TP_EXPECT, in ULPs */
     const char *dirty_upper; /* a kernel that left upper vector halves in use, or null */
 
-    /* Null, or the fault. In a plain body, each further failed assertion follows it. */
+    /* Null, or the faults in the order of their finding: the first of each class, so that one which
+     * is excused hides no other. A plain body has each of its failed assertions. */
     const tpi_fault *fault;
     size_t bytes;      /* the memory that the case needs on two sides together */
     uint64_t longest;  /* the greatest length that it declared */
@@ -134,13 +150,20 @@ typedef struct tpi_observation {
     size_t item_count;
     size_t result_count;
     size_t draw_count;
+    size_t known_element_count;
     tpi_item *items;
     tpi_result *results;
     const tpi_known *known;
-    const int64_t *draws; /* the first TPI_SHOWN_DRAWS */
+    const tpi_known_element *known_elements; /* in the order of their items and indices */
+    const int64_t *draws;                    /* the first TPI_SHOWN_DRAWS */
     const char *reason;
     double nanoseconds; /* of a timed case */
 } tpi_observation;
+
+static inline bool tpi_is_float_site(const tp_site_ *site)
+{
+    return site->type != TP_TYPE_COUNT && tpi_is_float(site->type);
+}
 
 static inline bool tpi_is_input(const tpi_item *item)
 {
@@ -165,8 +188,7 @@ static inline size_t tpi_elements(const tpi_item *item)
 
 static inline size_t tpi_element_size(const tpi_item *item)
 {
-    const bool is_bytes = item->site->kind == TPI_SITE_ARRAY && item->site->type == TP_TYPE_COUNT;
-    return is_bytes ? 1 : item->site->size;
+    return item->site->kind == TPI_SITE_ARRAY ? tpi_size_of(item->type) : item->site->size;
 }
 
 /* An element of a poisoned output that nothing has written. */

@@ -36,11 +36,16 @@ static int first_set(int own, int inherited)
     return own != UNSET ? own : inherited != UNSET ? inherited : 0;
 }
 
+bool tpi_inherits_limits(const tp_options_ *options)
+{
+    return isnan(options->ulp) && isnan(options->abs) && isnan(options->rel);
+}
+
 const char *tpi_resolve_tolerance(const ParityTest_options *test, const tp_options_ *options,
                                   tp_type type, tp_tolerance *tolerance)
 {
     const tp_options_ *const own = options ? options : &tp_unset_options_;
-    const bool inherit = isnan(own->ulp) && isnan(own->abs) && isnan(own->rel);
+    const bool inherit = tpi_inherits_limits(own);
     const double abs = inherit ? test->abs : own->abs;
     const uint64_t mask = own->mask != UINT64_MAX ? own->mask : test->mask;
     const int nan = first_set(own->nan, test->nan);

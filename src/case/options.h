@@ -15,4 +15,7 @@ const char *tpi_resolve_tolerance(const ParityTest_options *test, const tp_optio
 /* The values that an input may hold, from .min, .max and .finite. `options` may be null. */
 const char *tpi_resolve_domain(const tp_options_ *options, tp_type type, tpi_domain *domain);
 
+/* Whether a declaration leaves .ulp, .abs and .rel to its test. */
+bool tpi_inherits_limits(const tp_options_ *options);
+
 #endif

@@ -2,7 +2,6 @@
 #include "base/element.h"
 #include "case/context.h"
 #include "compare/oracle.h"
-#include "tier/list.h"
 
 #include <math.h>
 
@@ -23,7 +22,7 @@ void tp_declare_result_(const tp_site_ *site, const tp_options_ *options, const 
     tpi_result *const result = &seen->results[seen->result_count];
     result->site = site;
     result->bits = tpi_load(site->type, value, 0);
-    tpi_set_tolerance(site, options, site->type, &result->tolerance);
+    result->inherits = tpi_set_tolerance(site, options, &result->tolerance);
     tpi_offer_values(&result->tolerance, 1);
     seen->result_count++;
 }
@@ -66,9 +65,10 @@ void tp_declare_array_(const tp_site_ *site, const tp_options_ *options, const v
     tpi_item *const item = tpi_add_item(site);
     *item = (tpi_item){.site = site, .width = bytes / tpi_size_of(type), .height = 1};
     item->data = copy;
+    item->source = (uintptr_t)array;
     item->type = type;
     item->compared = true;
-    tpi_set_tolerance(site, options, type, &item->tolerance);
+    item->inherits = tpi_set_tolerance(site, options, &item->tolerance);
     tpi_offer_values(&item->tolerance, item->width);
 }
 
@@ -81,7 +81,7 @@ void tp_declare_expect_(const tp_site_ *site, const tp_options_ *options, const 
     tpi_declaring(site);
     tpi_charge(site, cost);
     tp_tolerance tolerance;
-    tpi_set_tolerance(site, options, site->type, &tolerance);
+    tpi_set_tolerance(site, options, &tolerance);
     if (isinf(tolerance.abs))
         return;
 
@@ -99,39 +99,4 @@ void tp_declare_expect_(const tp_site_ *site, const tp_options_ *options, const 
         fault->inexact.exact = (double)exact;
         fault->inexact.error = error;
     }
-}
-
-/* Parses a list of tiers, remembering the last few since a body repeats them for every case. */
-static tpi_tier_set known_tiers(const tp_site_ *site, const char *list)
-{
-    struct tpi_known_tiers *const parsed =
-        &tpi_context.remembered.known_tiers[tpi_context.seen->known_count];
-    if (parsed->tiers && list && strcmp(parsed->list, list) == 0)
-        return parsed->tiers;
-
-    char error[TPI_MESSAGE_SIZE];
-    tpi_tier_set tiers;
-    if (!tpi_parse_tiers(list ? list : "", &tiers, error))
-        tpi_refuse(site, "%s", error);
-    if (!tiers)
-        tpi_refuse(site, "it names no tier");
-    TPI_SET_TEXT(parsed->list, list);
-    parsed->tiers = tiers;
-    return tiers;
-}
-
-void tp_declare_known_(const tp_site_ *site, const char *tiers, bool holds, const char *why)
-{
-    TPI_HARNESS_WORK;
-    tpi_declaring(site);
-    tpi_observation *const seen = tpi_context.seen;
-    for (size_t i = 0; i < seen->known_count; i++)
-        if (tpi_context.storage.known[i].site == site && tpi_context.storage.known[i].why == why) {
-            tpi_context.storage.known[i].holds |= holds;
-            return;
-        }
-    if (seen->known_count == TPI_MOST_KNOWN)
-        tpi_refuse(site, "a body may have %d of them", TPI_MOST_KNOWN);
-    const tpi_known known = {site, why, known_tiers(site, tiers), holds};
-    tpi_context.storage.known[seen->known_count++] = known;
 }

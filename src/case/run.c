@@ -4,7 +4,7 @@
 #include "base/paint.h"
 #include "case/call.h"
 #include "case/context.h"
-#include "case/options.h"
+
 #include "case/stopwatch.h"
 #include "os/symbol.h"
 #include "tier/override.h"
@@ -23,9 +23,8 @@ void tpi_open_runs(const tpi_body *body)
     tpi_context.ever_declared = false;
     tpi_context.outside_modes = tpi_read_modes();
     tpi_install_traps(&tpi_context.traps);
-    for (tp_type type = 0; type < TP_TYPE_COUNT; type++)
-        tpi_resolve_tolerance(&body->test->options, NULL, type,
-                              &tpi_context.default_tolerances[type]);
+    tpi_context.compares_floats = false;
+    tpi_set_default_tolerances();
 }
 
 void tpi_close_runs(void)
@@ -38,12 +37,14 @@ void tpi_trim_storage(void)
 {
     tpi_storage *const storage = &tpi_context.storage;
     if (storage->item_capacity * sizeof(tpi_item) + storage->result_capacity * sizeof(tpi_result) +
-            storage->array_capacity <=
+            storage->array_capacity + storage->known_element_capacity * sizeof(tpi_known_element) <=
         KEPT_STORAGE)
         return;
     free(storage->items);
     free(storage->results);
     free(storage->arrays);
+    free(storage->known_places);
+    free(storage->known_elements);
     memset(storage, 0, offsetof(tpi_storage, draws));
     /* Otherwise each of a test's sides would keep tens of megabytes. */
     malloc_trim(0);
@@ -94,6 +95,8 @@ __attribute__((noinline)) static bool call_body(void)
         test->wrapper(test->body, tpi_context.body->parameter);
     else
         test->body(tpi_context.body->parameter);
+    if (tpi_context.counts.known_places)
+        tpi_find_known_elements();
     set_running(false);
     return true;
 }
@@ -137,7 +140,7 @@ tpi_observation *tpi_run_case(const tpi_case *self, tpi_role role)
         inside = tpi_read_modes();
     }
 
-    const bool returned = call_body();
+    const bool returned = seen->has_returned = call_body();
     tpi_pause_listener(NULL);
     const bool modes_kept = returned && tpi_check_modes(inside, tpi_read_modes(), NULL);
     if (!modes_kept || self->fp_mode != TPI_FP_NEAREST)

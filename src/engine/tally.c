@@ -36,24 +36,43 @@ static void note_known(tpi_tally *tally, const tpi_known *known, bool happened)
     expected->happened |= happened && known->holds;
 }
 
+/* Returns whether the case excuses every value. */
+static bool tally_known(tpi_tally *tally, tp_tier tier, const tpi_finding *finding)
+{
+    const tpi_observation *const reference = finding->seen[TPI_REFERENCE];
+    if (!reference->known_count && !finding->known)
+        return false;
+    for (const tpi_known *known = reference->known;
+         known < reference->known + reference->known_count; known++)
+        if (known->tiers & tpi_tier_bit(tier))
+            note_known(tally, known, finding->known_kinds >> known->kind & 1);
+    if (finding->known)
+        TPI_SET_TEXT(tally->last_excuse, finding->known->why ? finding->known->why : "");
+    const tpi_excuses excuses = tpi_excuses_for(finding->seen, TPI_TESTED, tier);
+    return tpi_excuses_all_values(&excuses) ||
+           (finding->known && !finding->compared &&
+            (reference->comparable || !finding->seen[TPI_TESTED]->has_returned));
+}
+
 void tpi_tally_case(tpi_tally *tally, tpi_verdict *verdict, const tpi_finding *finding)
 {
     const tpi_observation *const reference = finding->seen[TPI_REFERENCE];
     const tpi_observation *const tested = finding->seen[TPI_TESTED];
     tpi_tally_usage(tally, finding);
-    for (size_t i = 0; i < reference->known_count; i++)
-        if (reference->known[i].tiers & tpi_tier_bit(verdict->tier))
-            note_known(tally, &reference->known[i], finding->known);
+    const bool is_excused = tally_known(tally, verdict->tier, finding);
     if (finding->ending == TPI_TOO_LARGE)
         return;
     verdict->cases++;
     verdict->dropped += finding->ending == TPI_DROPPED;
     verdict->known += finding->known != NULL;
-    tally->results_differed |= finding->max_ulp > 0 || (finding->known && !finding->in_reference);
+    tally->results_differed |= finding->max_ulp > 0 || (finding->known && !reference->fault);
     tally->checks += tested->checks;
-    if (finding->ending != TPI_FINISHED || finding->fault || finding->known)
+    if (finding->ending != TPI_FINISHED || finding->fault)
         return;
 
+    const bool compares = finding->compared || tested->checks || (finding->known && is_excused);
+    tally->comparing_cases += compares;
+    tally->excused_cases += compares && is_excused;
     verdict->compared += finding->compared;
     verdict->not_compared += finding->not_compared;
     if (finding->max_ulp > verdict->max_ulp) {
@@ -71,6 +90,15 @@ bool tpi_mostly_dropped(const tpi_verdict *verdict)
 {
     return verdict->dropped &&
            (verdict->cases - verdict->dropped) * 100 < verdict->cases * LEAST_KEPT_PERCENT;
+}
+
+bool tpi_mostly_excused(const tpi_tally *tally, tpi_verdict *verdict)
+{
+    const uint64_t left = tally->comparing_cases - tally->excused_cases;
+    if (!verdict->known || left * 100 >= tally->comparing_cases * LEAST_KEPT_PERCENT)
+        return false;
+    TPI_SET_TEXT(verdict->text, tally->last_excuse);
+    return true;
 }
 
 void tpi_tally_code(const tpi_tally *tally, tpi_verdict *verdict)

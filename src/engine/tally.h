@@ -20,6 +20,9 @@ typedef struct tpi_tally {
     bool pointers_differed;
     bool results_differed;
     uint64_t checks;
+    uint64_t comparing_cases; /* that have values or assertions */
+    uint64_t excused_cases;   /* those of them in which no value could have failed */
+    char last_excuse[TPI_TITLE_SIZE];
     char dirty_upper[TPI_NAME_SIZE];
     size_t expected_count;
     tpi_expected expected[TPI_MOST_KNOWN];
@@ -36,6 +39,10 @@ bool tpi_mostly_dropped(const tpi_verdict *verdict);
 
 /* Sets which code ran, as far as the override can tell. */
 void tpi_tally_code(const tpi_tally *tally, tpi_verdict *verdict);
+
+/* Whether tp_known leaves so few cases that the tier has not been tested. If so, the verdict gets
+ * a reason as its text. */
+bool tpi_mostly_excused(const tpi_tally *tally, tpi_verdict *verdict);
 
 /* For a test in which no case failed: why that proves nothing, or TPI_UNDECIDED. */
 tpi_outcome tpi_find_empty_pass(const tpi_tally *tally, const tpi_verdict *verdict, bool routed);

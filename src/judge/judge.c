@@ -28,30 +28,69 @@ static void compare_stretch(const tpi_item *item, const void *const rows[TPI_ROL
         total->max_ulp = part.max_ulp;
 }
 
-/* Compares all but the elements that both sides left untouched, and returns how many those are. */
-static size_t compare_written(const tpi_item *const items[TPI_ROLE_COUNT], tp_comparison *total)
+static tpi_excuses excuses_of(const tpi_finding *finding)
+{
+    return (tpi_excuses){finding->seen, finding->excused_tiers};
+}
+
+static size_t next_excused(const tpi_finding *finding, const tpi_item *expected, size_t index)
+{
+    const tpi_excuses excuses = excuses_of(finding);
+    return tpi_next_excused(&excuses, (size_t)(expected - finding->seen[TPI_REFERENCE]->items),
+                            index);
+}
+
+/* Takes what the tp_known declarations expect of a fault. False if they do not excuse it. */
+static bool excuse(tpi_finding *finding, const tpi_excuses *excuses, tp_known_kind_ kind)
+{
+    const tpi_known *const known = tpi_find_known(excuses, kind);
+    if (known) {
+        finding->known = known;
+        finding->known_kinds |= 1U << kind;
+    }
+    return known;
+}
+
+/* Compares all but the elements that are excused or that both sides left untouched, and returns how
+ * many those are. */
+static size_t compare_the_rest(tpi_finding *finding, const tpi_item *const items[TPI_ROLE_COUNT],
+                               tp_comparison *total)
 {
     const tpi_item *const item = items[TPI_REFERENCE];
     const uint64_t poisons[] = {tpi_poison_bits(items[TPI_REFERENCE]),
                                 tpi_poison_bits(items[TPI_TESTED])};
-    size_t untouched = 0;
+    size_t left_out = 0;
+    size_t excused = next_excused(finding, item, 0);
+    tp_comparison of_excused = {0};
     *total = (tp_comparison){0};
     for (size_t row = 0; row < item->height; row++) {
         const void *const rows[] = {tpi_row_of(items[TPI_REFERENCE], row),
                                     tpi_row_of(items[TPI_TESTED], row)};
+        const size_t offset = row * item->width;
         size_t from = 0;
         for (size_t i = 0; i < item->width; i++) {
-            if (tpi_load(item->type, rows[TPI_REFERENCE], i) != poisons[TPI_REFERENCE] ||
-                tpi_load(item->type, rows[TPI_TESTED], i) != poisons[TPI_TESTED])
+            const bool is_untouched =
+                item->poisoned &&
+                tpi_load(item->type, rows[TPI_REFERENCE], i) == poisons[TPI_REFERENCE] &&
+                tpi_load(item->type, rows[TPI_TESTED], i) == poisons[TPI_TESTED];
+            if (offset + i == excused) {
+                compare_stretch(item, rows, i, i + !is_untouched, offset, &of_excused);
+                excused = next_excused(finding, item, excused + 1);
+            } else if (!is_untouched) {
                 continue;
+            }
             if (from < i)
-                compare_stretch(item, rows, from, i, row * item->width, total);
+                compare_stretch(item, rows, from, i, offset, total);
             from = i + 1;
-            untouched++;
+            left_out++;
         }
-        compare_stretch(item, rows, from, item->width, row * item->width, total);
+        compare_stretch(item, rows, from, item->width, offset, total);
     }
-    return untouched;
+    if (of_excused.mismatches) {
+        const tpi_excuses excuses = excuses_of(finding);
+        excuse(finding, &excuses, TPI_KNOWN_ELEMENT);
+    }
+    return left_out;
 }
 
 static void find_difference(tpi_finding *finding, const tp_site_ *site, tp_type type)
@@ -87,8 +126,9 @@ static void compare_item(tpi_finding *finding, const tpi_item *expected, const t
     const tpi_item *const items[] = {expected, actual};
     /* The two poisons are far apart, so only a large distance can hide an untouched element. */
     const uint64_t poison_distance = 0x40;
-    if (expected->poisoned && (result.mismatches || result.max_ulp >= poison_distance))
-        elements -= compare_written(items, &result);
+    if ((expected->poisoned && (result.mismatches || result.max_ulp >= poison_distance)) ||
+        (result.mismatches && next_excused(finding, expected, 0) != SIZE_MAX))
+        elements -= compare_the_rest(finding, items, &result);
 
     finding->compared += elements;
     if (!result.mismatches) {
@@ -197,32 +237,48 @@ static void compare_results(tpi_finding *finding)
         diverge(finding, longer->results[count].site);
 }
 
-static const tpi_known *find_known(const tpi_finding *finding, const tp_tier tiers[TPI_ROLE_COUNT])
+/* Makes the first of a side's own faults that nothing excuses the finding's. */
+static void find_own_fault(tpi_finding *finding, tpi_role role, const tpi_excuses *excuses)
 {
-    const tpi_role blamed = finding->in_reference ? TPI_REFERENCE : TPI_TESTED;
-    const tpi_usage *const usage = &finding->seen[blamed]->usage;
-    tpi_tier_set running = tpi_tier_bit(tiers[blamed]);
-    if (usage->chosen && !usage->asked)
-        running |= tpi_tier_bit(tpi_best_tier(usage->chosen));
-    /* A side that crashed may not have reached its tp_known. */
-    for (tpi_role role = 0; role < TPI_ROLE_COUNT; role++)
-        for (size_t i = 0; i < finding->seen[role]->known_count; i++) {
-            const tpi_known *const known = &finding->seen[role]->known[i];
-            if (known->holds && (known->tiers & running))
-                return known;
-        }
-    return NULL;
+    const tpi_observation *const seen = finding->seen[role];
+    for (size_t i = 0; i < seen->fault_count && !finding->fault; i++) {
+        const tpi_fault_kind kind = seen->fault[i].kind;
+        const tpi_fault_class class = tpi_class_of_fault(kind);
+        /* A record's digest does not say which element differs. */
+        const bool is_excused =
+            class == TPI_DAMAGE
+                ? excuse(finding, excuses, TPI_KNOWN_FAULT)
+                : class == TPI_WRONG_VALUE &&
+                      (excuse(finding, excuses, TPI_KNOWN_VALUES) ||
+                       (kind == TPI_DIFFERENCE && excuse(finding, excuses, TPI_KNOWN_ELEMENT)));
+        finding->fault = is_excused ? NULL : &seen->fault[i];
+    }
 }
 
-static void find_fault(tpi_finding *finding)
+/* False if a fault leaves no values to compare. */
+static bool find_own_faults(tpi_finding *finding, const tp_tier tiers[TPI_ROLE_COUNT])
 {
     const tpi_observation *const reference = finding->seen[TPI_REFERENCE];
     const tpi_observation *const tested = finding->seen[TPI_TESTED];
+    const tpi_excuses excuses[] = {
+        tpi_excuses_for(finding->seen, TPI_REFERENCE, tiers[TPI_REFERENCE]), excuses_of(finding)};
     /* A record that keeps only a digest reports a difference itself. That is the tier's fault. */
-    finding->in_reference = reference->fault && !tpi_is_comparison(reference->fault->kind);
-    if (reference->fault || tested->fault) {
-        finding->fault = finding->in_reference || !tested->fault ? reference->fault : tested->fault;
-    } else if (reference->ending == TPI_FINISHED && tested->ending == TPI_FINISHED) {
+    const bool differs = reference->fault && tpi_is_comparison(reference->fault->kind);
+    if (!differs)
+        find_own_fault(finding, TPI_REFERENCE, &excuses[TPI_REFERENCE]);
+    finding->in_reference = finding->fault;
+    find_own_fault(finding, TPI_TESTED, &excuses[TPI_TESTED]);
+    if (differs)
+        find_own_fault(finding, TPI_REFERENCE, &excuses[TPI_TESTED]);
+    return !finding->fault && finding->known_kinds == 1U << TPI_KNOWN_FAULT &&
+           reference->has_returned && tested->has_returned;
+}
+
+static void find_differences(tpi_finding *finding)
+{
+    const tpi_observation *const reference = finding->seen[TPI_REFERENCE];
+    const tpi_observation *const tested = finding->seen[TPI_TESTED];
+    if (reference->ending == TPI_FINISHED && tested->ending == TPI_FINISHED) {
         /* Results come first: a wrong length explains the arrays that follow from it. */
         compare_results(finding);
         if (!finding->fault)
@@ -237,12 +293,17 @@ static void find_fault(tpi_finding *finding)
 
 void tpi_judge_in_full(tpi_finding *finding, const tp_tier tiers[TPI_ROLE_COUNT])
 {
-    find_fault(finding);
-    if (!finding->fault || finding->fault->kind == TPI_MISUSE || finding->fault->kind == TPI_HANG)
+    const tpi_excuses excuses = tpi_excuses_for(finding->seen, TPI_TESTED, tiers[TPI_TESTED]);
+    finding->excused_tiers = excuses.tiers;
+    if ((finding->seen[TPI_REFERENCE]->fault || finding->seen[TPI_TESTED]->fault) &&
+        !find_own_faults(finding, tiers))
         return;
-    finding->known = find_known(finding, tiers);
-    if (finding->known)
+    find_differences(finding);
+    if (finding->fault && tpi_is_comparison(finding->fault->kind) &&
+        excuse(finding, &excuses, TPI_KNOWN_VALUES)) {
         finding->fault = NULL;
+        finding->compared = finding->not_compared = finding->max_ulp = 0;
+    }
 }
 
 uint64_t tpi_found_bits(const tpi_finding *finding, tpi_role role, size_t index)
@@ -273,8 +334,9 @@ size_t tpi_next_mismatch(const tpi_finding *finding, size_t index)
                                     tpi_row_of(finding->items[TPI_TESTED], row)};
         tp_comparison result = {0};
         compare_stretch(item, rows, from, to, row * item->width, &result);
-        if (result.mismatches && !(tpi_found_unwritten(finding, TPI_REFERENCE, result.first) &&
-                                   tpi_found_unwritten(finding, TPI_TESTED, result.first)))
+        if (result.mismatches && next_excused(finding, item, result.first) != result.first &&
+            !(tpi_found_unwritten(finding, TPI_REFERENCE, result.first) &&
+              tpi_found_unwritten(finding, TPI_TESTED, result.first)))
             return result.first;
         index = result.mismatches ? result.first + 1 : index + to - from;
     }

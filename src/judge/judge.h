@@ -2,13 +2,14 @@
 #ifndef TPI_JUDGE_JUDGE_H
 #define TPI_JUDGE_JUDGE_H
 
-#include "case/observation.h"
+#include "judge/known.h"
 
 /* It points into the observations, and lasts as long as they do. */
 typedef struct tpi_finding {
     const tpi_observation *seen[TPI_ROLE_COUNT];
-    const tpi_fault *fault; /* null if the case passed, was dropped or was expected to fail */
-    const tpi_known *known; /* what expected it to */
+    const tpi_fault *fault; /* null if the case passed, was dropped or failed only as expected */
+    const tpi_known *known; /* what expected a failure that happened */
+    unsigned known_kinds;   /* a bit for the kind of each that did */
     bool in_reference;
     tpi_ending ending;
 
@@ -23,6 +24,8 @@ typedef struct tpi_finding {
     size_t elements;
     size_t mismatches;
     size_t first;
+
+    tpi_tier_set excused_tiers; /* of the tested side, as in tpi_excuses */
 
     tpi_fault own_fault;
 } tpi_finding;

@@ -252,6 +252,11 @@ static size_t draws_size_of(const tpi_observation *seen)
     return tpi_min(seen->draw_count, TPI_SHOWN_DRAWS) * sizeof *seen->draws;
 }
 
+static size_t known_elements_size_of(const tpi_observation *seen)
+{
+    return seen->known_element_count * sizeof *seen->known_elements;
+}
+
 static size_t reason_size_of(const tpi_observation *seen)
 {
     return seen->reason ? TPI_TEXT_SIZE : 0;
@@ -274,6 +279,7 @@ static void write_entry(tpi_writer *self, const tpi_observation *seen, form shap
         known[i].why = shared_copy(self, space, known[i].why, copy_text);
     }
     copy->known = in_engine_of(space, known);
+    copy->known_elements = copy_list(space, seen->known_elements, known_elements_size_of(seen));
     copy->draws = copy_list(space, seen->draws, draws_size_of(seen));
     copy->dirty_upper = shared_copy(self, space, seen->dirty_upper, copy_text);
     if (seen->fault)
@@ -284,11 +290,11 @@ static void write_entry(tpi_writer *self, const tpi_observation *seen, form shap
 
 static size_t entry_size_of(const tpi_observation *seen, form shape)
 {
-    const size_t list_count = 6;
+    const size_t list_count = 7;
     return sizeof(entry) + shape.values_size + seen->result_count * sizeof *seen->results +
            seen->item_count * sizeof *seen->items + seen->known_count * sizeof *seen->known +
-           draws_size_of(seen) + seen->fault_count * sizeof *seen->fault + reason_size_of(seen) +
-           list_count * ALIGNMENT;
+           known_elements_size_of(seen) + draws_size_of(seen) +
+           seen->fault_count * sizeof *seen->fault + reason_size_of(seen) + list_count * ALIGNMENT;
 }
 
 static const tpi_observation *write_to_arena(tpi_writer *self, const tpi_observation *seen,
@@ -335,6 +341,7 @@ static const tpi_observation *write_same(tpi_writer *self, const tpi_observation
     tpi_observation *const copy = (tpi_observation *)(self->page->entries + self->used);
     *copy = (tpi_observation){.ending = seen->ending,
                               .declared = seen->declared,
+                              .has_returned = seen->ending == TPI_FINISHED,
                               .has_oracle = seen->has_oracle,
                               .same_as_reference = true,
                               .usage = seen->usage,

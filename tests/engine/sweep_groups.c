@@ -62,7 +62,7 @@ static void body(void *unused __attribute__((unused)))
     if (is_sweeping)
         __atomic_fetch_add(&shared->visits[tier][x], 1, __ATOMIC_RELAXED);
     if (is_sweeping && x == interruption) {
-        tp_known("scalar", true, "it interrupts a batch");
+        tp_known_fault("scalar", true, "it interrupts a batch");
         if (tier == TP_TIER_SCALAR)
             _exit(EXIT_FAILURE);
     }

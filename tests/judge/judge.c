@@ -79,9 +79,9 @@ static void give_fault(run *self, tpi_fault_kind kind)
     self->seen.fault_count = 1;
 }
 
-static void give_known(run *self, tp_tier tier, bool holds)
+static void give_known(run *self, tp_known_kind_ kind, tp_tier tier, bool holds)
 {
-    self->known = (tpi_known){.tiers = tpi_tier_bit(tier), .holds = holds};
+    self->known = (tpi_known){.tiers = tpi_tier_bit(tier), .kind = kind, .holds = holds};
     self->seen.known = &self->known;
     self->seen.known_count = 1;
 }
@@ -261,20 +261,53 @@ Test(judge, lets_one_side_skip_the_test)
 Test(judge, excuses_a_known_failure_only_where_it_holds)
 {
     tested.y[0]++;
-    give_known(&tested, TP_TIER_AVX2, true);
+    give_known(&tested, TPI_KNOWN_VALUES, TP_TIER_AVX2, true);
     cr_expect(judge() == TPI_NO_FAULT && finding.known == &tested.known);
-    give_known(&tested, TP_TIER_AVX2, false);
+    give_known(&tested, TPI_KNOWN_VALUES, TP_TIER_AVX2, false);
     cr_expect(judge() == TPI_DIFFERENCE && !finding.known);
-    give_known(&tested, TP_TIER_SSE2, true);
+    give_known(&tested, TPI_KNOWN_VALUES, TP_TIER_SSE2, true);
     cr_expect(judge() == TPI_DIFFERENCE && !finding.known);
     /* The tier has no code of its own, and ran that of the tier which is named. */
     tested.seen.usage.chosen = tpi_tier_bit(TP_TIER_SSE2);
     cr_expect(judge() == TPI_NO_FAULT && finding.known);
 }
 
+Test(judge, excuses_values_and_faults_apart)
+{
+    give_known(&reference, TPI_KNOWN_VALUES, TP_TIER_AVX2, true);
+    give_fault(&tested, TPI_PAST_END);
+    cr_expect_eq(judge(), TPI_PAST_END);
+    reference.known.kind = TPI_KNOWN_FAULT;
+    tested.y[0]++;
+    cr_expect(judge() == TPI_NO_FAULT && finding.known && !finding.compared);
+    reference.seen.has_returned = tested.seen.has_returned = true;
+    cr_expect_eq(judge(), TPI_DIFFERENCE);
+    give_fault(&tested, TPI_ASSERTION);
+    cr_expect_eq(judge(), TPI_ASSERTION);
+}
+
+Test(judge, excuses_only_the_elements_that_are_named)
+{
+    const tpi_known_element elements[] = {{.index = 2}, {.index = 5}, {.index = 6, .item = 1}};
+    give_known(&reference, TPI_KNOWN_ELEMENT, TP_TIER_AVX2, true);
+    reference.seen.known_elements = elements;
+    reference.seen.known_element_count = 3;
+    tested.y[2] += 1000;
+    cr_expect(judge() == TPI_NO_FAULT && finding.known && !finding.max_ulp);
+    cr_expect_eq(finding.compared, COUNT - 2 + RESULTS);
+    tested.y[3]++;
+    tested.y[5]++;
+    tested.y[6]++;
+    cr_assert_eq(judge(), TPI_DIFFERENCE);
+    cr_expect(finding.first == 3 && finding.mismatches == 2 && finding.max_ulp == 1);
+    cr_expect_eq(tpi_next_mismatch(&finding, 4), 6);
+    reference.known.tiers = tpi_tier_bit(TP_TIER_SSE2);
+    cr_expect(judge() == TPI_DIFFERENCE && finding.mismatches == 4);
+}
+
 Test(judge, excuses_a_known_crash_but_no_hang_or_misuse)
 {
-    give_known(&reference, TP_TIER_AVX2, true);
+    give_known(&reference, TPI_KNOWN_FAULT, TP_TIER_AVX2, true);
     cr_expect(judge() == TPI_NO_FAULT && !finding.known);
     give_fault(&tested, TPI_CRASH);
     cr_expect(judge() == TPI_NO_FAULT && finding.known == &reference.known);

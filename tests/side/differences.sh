@@ -34,7 +34,7 @@ if bare openblas 's/, \.abs = .*\);/);/' openblas=0.3; then
     says "the order of summation"
 fi
 
-if bare volk '/tp_known/d' volk=2.5; then
+if bare volk 's/tp_known.*;/(void)0;/' volk=2.5; then
     run 1 ./volk
     says "convert/sse2: y differs from scalar"
     says "convert/avx: y differs from scalar"

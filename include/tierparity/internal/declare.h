@@ -18,10 +18,18 @@ typedef enum tp_site_kind_ {
     TPI_SITE_KNOWN,
 } tp_site_kind_;
 
+/* What a known failure is. */
+typedef enum tp_known_kind_ {
+    TPI_KNOWN_VALUES,
+    TPI_KNOWN_ELEMENT,
+    TPI_KNOWN_FAULT,
+} tp_known_kind_;
+
 /* A declaration's place in the source. */
 typedef struct tp_site_ {
     tp_site_kind_ kind;
-    tp_type type; /* TP_TYPE_COUNT if it has none */
+    tp_type
+        type; /* TP_TYPE_COUNT if it has none; in a result array, a complex number's component */
     size_t size;
     size_t alignment;
     const char *name;
@@ -44,14 +52,50 @@ TP_API void tp_declare_array_(const tp_site_ *site, const tp_options_ *options, 
                               size_t count);
 TP_API void tp_declare_expect_(const tp_site_ *site, const tp_options_ *options, const void *actual,
                                long double exact);
-TP_API void tp_declare_known_(const tp_site_ *site, const char *tiers, bool holds, const char *why);
+TP_API void tp_declare_known_(const tp_site_ *site, tp_known_kind_ kind, const char *tiers,
+                              bool holds, const char *why);
+/* The site has the size of one element of `out`. */
+TP_API void tp_declare_known_at_(const tp_site_ *site, const char *tiers, const void *out,
+                                 size_t index, const char *why);
 TP_API __attribute__((noreturn)) void tp_drop_case_(void);
 
-#define TPI_SITE(kind, type, name)                                                     \
-    static const tp_site_ tp_site_here_ = {kind,         TP_TYPE_OF(__typeof__(type)), \
-                                           sizeof(type), __alignof__(type),            \
-                                           name,         __FILE__,                     \
-                                           __LINE__,     0}
+#define TPI_SITE(kind, type, name) TPI_SITE_AS(kind, TP_TYPE_OF(__typeof__(type)), type, name)
+#define TPI_SITE_AS(kind, element_type, type, name)                                             \
+    static const tp_site_ tp_site_here_ = {kind, element_type, sizeof(type), __alignof__(type), \
+                                           name, __FILE__,     __LINE__,     0}
+
+/* TPI_COMPONENT_OF(type) is TP_TYPE_OF(type), but for a complex number that of its two parts. */
+#ifdef __cplusplus
+template <class T, class = void> struct tp_component_ {
+    using type = T;
+};
+template <class T>
+struct tp_component_<T, std::enable_if_t<sizeof(T) == 2 * sizeof(std::declval<T>().imag())>> {
+    using type = decltype(std::declval<T>().imag());
+};
+__extension__ typedef float _Complex tp_complex_f32_;
+__extension__ typedef double _Complex tp_complex_f64_;
+template <> struct tp_component_<tp_complex_f32_> {
+    using type = float;
+};
+template <> struct tp_component_<tp_complex_f64_> {
+    using type = double;
+};
+#define TPI_COMPONENT_OF(type_) \
+    (tp_type_of_<typename tp_component_<std::remove_cv_t<type_>>::type>())
+#else
+/* clang-format off */
+#define TPI_COMPONENT_OF(type) \
+    _Generic(*(type *)0, float _Complex: TP_F32, double _Complex: TP_F64, default: TP_TYPE_OF(type))
+/* clang-format on */
+#endif
+
+#define TPI_KNOWN(macro, kind, tiers, condition, why)                   \
+    do {                                                                \
+        const bool tp_holds_ = !!(condition);                           \
+        TPI_SITE(TPI_SITE_KNOWN, char, macro);                          \
+        tp_declare_known_(&tp_site_here_, kind, tiers, tp_holds_, why); \
+    } while (0)
 
 #define TPI_NEEDS_NUMBER(macro, type)                    \
     TPI_STATIC_ASSERT(TP_TYPE_OF(type) != TP_TYPE_COUNT, \
