@@ -8,6 +8,7 @@
 #include <criterion/options.h>
 #include <math.h>
 #include <stdlib.h>
+#include <xxhash.h>
 
 /* What the listed tests of one entry point into. */
 typedef struct resource {
@@ -36,13 +37,13 @@ static void list_entry(tpi_listing *listing, tpi_driver *driver, size_t number)
                           test->suite, test->name);
     }
     tpi_listed_test listed = {.selected = entry->selected,
-                              .number = number,
+                              .number = listing->entry_count++,
                               .timeout = timeout_of(entry),
                               .context = entry};
     tpi_describe_test(&listed.test, number, &own.parameters, &own.framework_data);
     for (size_t i = 0; i == 0 || i < own.parameters.length; i++) {
         if (own.parameters.length) {
-            listed.number = number + i;
+            listed.number += i > 0;
             listed.test.parameter_number = (int32_t)i;
             listed.test.parameter = (char *)own.parameters.params + i * own.parameters.size;
             listed.test.parameter_size = own.parameters.size;
@@ -54,36 +55,47 @@ static void list_entry(tpi_listing *listing, tpi_driver *driver, size_t number)
     listing->resources.failed |= own.framework_data.failed;
 }
 
-/* Criterion has applied the filter by disabling tests. Returns how many are left. */
-static size_t select_tests(struct criterion_suite_set *suite, const tpi_settings *settings,
-                           size_t *plain_tests)
+/* What a run has selected so far. */
+typedef struct selection {
+    size_t registered; /* of Criterion's tests, so with one for each tier */
+    size_t selected;
+    size_t plain_tests;
+    uint64_t digest;
+} selection;
+
+/* Criterion has applied the filter by disabling tests. */
+static void select_tests(selection *self, struct criterion_suite_set *suite, tpi_driver *driver)
 {
-    size_t count = 0;
     const bool is_disabled = suite->suite.data && suite->suite.data->disabled;
     FOREACH_SET(struct criterion_test *test, suite->tests) {
         const tpi_instance *const instance = tpi_instance_of(test);
         const bool is_selected = !is_disabled && !test->data->disabled;
-        count += is_selected;
-        if (instance)
+        self->registered++;
+        self->selected += is_selected;
+        self->digest = XXH64(test->category, strlen(test->category), self->digest + is_selected);
+        self->digest = XXH64(test->name, strlen(test->name), self->digest);
+        if (instance) {
             instance->entry->selected |= is_selected ? tpi_tier_bit(instance->tier) : 0;
-        else if (is_selected)
-            test->data->disabled =
-                tpi_portion_of_test(settings, tpi_entry_count + (*plain_tests)++).index;
+            continue;
+        }
+        const size_t number = tpi_entry_count + self->plain_tests++;
+        test->data->disabled |= tpi_portion_of_test(&driver->settings, number).index != 0;
+        driver->has_other_tests |= is_selected;
     }
-    return count;
 }
 
+/* Criterion sorts its suites and tests by name, so their numbers do not depend on the link order.
+ */
 void tpi_list_tests(tpi_listing *listing, tpi_driver *driver, const struct criterion_test_set *set)
 {
     char *const error = driver->report.run.error;
-    size_t selected = 0;
-    size_t plain_tests = 0;
+    selection tests = {0};
     for (size_t i = 0; i < tpi_entry_count; i++) {
         tpi_entries[i]->suite = NULL;
         tpi_entries[i]->selected = 0;
     }
     TPI_EACH_SUITE(suite, set) {
-        selected += select_tests(suite, &driver->settings, &plain_tests);
+        select_tests(&tests, suite, driver);
         FOREACH_SET(const struct criterion_test *test, suite->tests) {
             const tpi_instance *const instance = tpi_instance_of(test);
             if (!instance || instance->entry->suite)
@@ -92,11 +104,18 @@ void tpi_list_tests(tpi_listing *listing, tpi_driver *driver, const struct crite
             list_entry(listing, driver, instance->entry_number);
         }
     }
-    if (criterion_options.pattern && !selected)
+    driver->report.run.selection = tests.digest;
+    if (!tests.registered)
+        tpi_fail_with(error,
+                      "the program has no test. A linker drops the files of a static library "
+                      "that nothing refers to, unless it is given --whole-archive");
+    else if (!tests.selected && criterion_options.pattern)
         tpi_fail_with(
             error,
             "--filter '%.200s' matches no enabled test; a parity test's name is suite/name/tier",
             criterion_options.pattern);
+    else if (!tests.selected)
+        tpi_fail_with(error, "nothing ran: every test is disabled");
     if (listing->tests.failed || listing->resources.failed)
         tpi_fail_with(error, "cannot list the tests: %s", tp_status_text(TP_ERROR_MEMORY));
 }

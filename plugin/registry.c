@@ -1,8 +1,10 @@
 /* Registers each parity test with Criterion, and hooks the plugin into the run. */
 #include "registry.h"
 
+#include "arguments.h"
 #include "engine/tiers.h"
 #include "os/process.h"
+#include "output.h"
 #include "runner.h"
 
 #include <criterion/criterion.h>
@@ -20,6 +22,23 @@ size_t tpi_entry_count;
 static f_report_hook before_all __attribute__((section("cr_pra"), used, retain)) = tpi_before_all;
 static f_report_hook after_suite __attribute__((section("cr_pos"), used, retain)) = tpi_after_suite;
 static f_report_hook after_all __attribute__((section("cr_poa"), used, retain)) = tpi_after_all;
+
+/* Whether this process is a new start of the program, for a plain test or for the driver. */
+static bool is_new_start(void)
+{
+    return getenv("BXFI_MAP") || tpi_is_child();
+}
+
+/* It comes before the program's own constructors, which may register an output provider. The C
+ * library gives a constructor the arguments of main. */
+__attribute__((constructor(101))) static void start_plugin(int count __attribute__((unused)),
+                                                           char *arguments[])
+{
+    if (is_new_start())
+        return;
+    tpi_take_over_outputs();
+    tpi_watch_arguments(arguments);
+}
 
 /* A constructor has no caller to return a status to, and a test must not vanish. */
 static void *need(void *memory)
@@ -80,7 +99,7 @@ void tp_register_test_(const tp_test_ *test, struct criterion_test **slots)
     if (tpi_entry_count == capacity) {
         capacity = 2 * capacity + 1;
         tpi_entries = need(reallocarray(tpi_entries, capacity, sizeof(tpi_entry *)));
-        is_child = getenv("BXFI_MAP") || tpi_is_child();
+        is_child = is_new_start();
     }
     tpi_entry *const entry = need(calloc(1, sizeof *entry));
     entry->test = test;

@@ -1,12 +1,14 @@
 /* The plugin's part in Criterion's runner: it starts the driver, and reports the run. */
 #include "runner.h"
 
+#include "arguments.h"
 #include "hooks.h"
 #include "listing.h"
 #include "os/scheduler.h"
 #include "output.h"
 #include "publish.h"
 #include "registry.h"
+#include "report/matrix.h"
 #include "report/summary.h"
 #include "report/sweep.h"
 
@@ -69,10 +71,11 @@ static void drive(const struct criterion_test_set *set)
         .worker_count = criterion_options.jobs ? criterion_options.jobs : tpi_core_count(),
         .stops_at_failure = criterion_options.fail_fast,
         .extent = criterion_options.pattern ? TPI_FILTERED : TPI_WHOLE_PROGRAM,
+        .may_run_nothing = getenv(TPI_NO_MATRIX_VARIABLE) != NULL,
         .debugger = debugger_words(),
         .show_progress = tpi_show_progress,
     };
-    if (tpi_open_driver(driver))
+    if (tpi_open_driver(driver) && tpi_check_outputs(error))
         tpi_list_tests(&run.listing, driver, set);
     if (!tpi_start_publishing(driver, run.listing.verdict_count, run.original_logger) ||
         !set_environment())
@@ -102,9 +105,10 @@ static void log_before_all(struct criterion_test_set *set)
             test->data->disabled = true;
 }
 
-/* This comes after the output files have been written, and after --quiet has ended. */
+/* This comes after every POST_ALL hook, and after --quiet has ended. */
 static void log_after_all(struct criterion_global_stats *stats)
 {
+    tpi_write_outputs(stats, &run.driver.report);
     tpi_write_summary(stderr, &run.driver,
                       criterion_options.logging_threshold == CRITERION_LOG_LEVEL_QUIET,
                       criterion_options.color);
@@ -129,6 +133,7 @@ void tpi_before_all(void *test_set __attribute__((unused)))
     if (run.ignores_leaks)
         __lsan_enable();
     run.ignores_leaks = false;
+    tpi_accept_arguments();
     run.original_logger = criterion_options.logger;
     run.logger = *criterion_options.logger;
     run.logger.log_pre_all = log_before_all;
@@ -150,12 +155,11 @@ void tpi_after_all(void *global_stats)
     tpi_publish_totals(stats);
     tpi_finish_run(&run.driver, stats->tests_failed || stats->errors);
     whole->failed_tests = stats->tests_failed;
+    if (tpi_report_passed(&run.driver.report) &&
+        (stats->errors || (stats->warnings && !criterion_options.ignore_warnings)))
+        tpi_fail_with(whole->error, "%s was logged, which fails a run of Criterion",
+                      stats->errors ? "an error" : "a warning");
     /* Whatever Criterion has been told of the tests, a failed verdict fails the run. */
     stats->errors +=
         whole->error[0] || (!stats->tests_failed && !tpi_report_passed(&run.driver.report));
-}
-
-const tpi_report *tpi_finished_report(void)
-{
-    return &run.driver.report;
 }

@@ -2,8 +2,6 @@
 #ifndef TPI_PLUGIN_RUNNER_H
 #define TPI_PLUGIN_RUNNER_H
 
-#include "result/report.h"
-
 /* Before Criterion reads its arguments, of which it leaks a copy. */
 void tpi_before_arguments(void);
 
@@ -11,8 +9,5 @@ void tpi_before_arguments(void);
 void tpi_before_all(void *test_set);
 void tpi_after_suite(void *suite_stats);
 void tpi_after_all(void *global_stats);
-
-/* For an output provider. */
-const tpi_report *tpi_finished_report(void);
 
 #endif

@@ -11,6 +11,10 @@
 #include "corpus.h"
 #include "internal/assertions.h"
 
+/* The linker must keep the plugin even if the file has no test, so that an empty run fails. */
+static void (*const tp_plugin_)(const tp_test_ *, struct criterion_test **)
+    __attribute__((used)) = tp_register_test_;
+
 /* ParityTest(suite, name, options...) { body }
  *
  * Makes one Criterion test for each tier, named suite::name/tier. The body is described in body.h,

@@ -28,6 +28,9 @@ static inline void tpi_fp_write(uint32_t word);
 static inline tpi_modes tpi_read_modes(void);
 static inline void tpi_write_modes(tpi_modes modes);
 
+/* Those that a program starts with, unless a link with -ffast-math or -mpc32 has changed them. */
+static inline tpi_modes tpi_default_modes(void);
+
 /* Modes and status flags, as the public scope saves and restores them. The first fills in only
  * `registers`, `control`, `flags` and the raw `mxcsr_mask`. */
 static inline tp_fp_state tpi_fp_read_state(void);

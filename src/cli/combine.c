@@ -2,6 +2,7 @@
 #include "cli/combine.h"
 
 #include "cli/command.h"
+#include "os/file.h"
 #include "report/html.h"
 #include "report/json.h"
 #include "report/verdict.h"
@@ -23,14 +24,15 @@ static int compare_titles(const void *left, const void *right)
 
 static int weight(const tpi_verdict *verdict)
 {
-    static const int weights[TPI_FAILED_CASE] = {
+    static const int of_reasons[] = {
         [TPI_OTHER_ARCHITECTURE] = 0, [TPI_UNDECIDED] = 1,    [TPI_NOT_ON_CPU] = 2,
         [TPI_NO_REFERENCE] = 3,       [TPI_NOT_SELECTED] = 4, [TPI_OTHER_SHARD] = 5,
-        [TPI_SKIPPED_BY_TEST] = 6,    [TPI_PASSED] = 7,
     };
-    const int of_outcome =
-        tpi_failed(verdict) ? weights[TPI_PASSED] + 1 : weights[verdict->outcome];
-    return 2 * of_outcome + !verdict->emulated;
+    static const int of_runs[] = {
+        [TPI_STATUS_SKIPPED] = 6, [TPI_STATUS_PASSED] = 7, [TPI_STATUS_FAILED] = 8};
+    const int of_outcome = tpi_has_run(verdict) ? of_runs[tpi_status_of_verdict(verdict)]
+                                                : of_reasons[verdict->outcome];
+    return 4 * of_outcome + 2 * !verdict->emulated + !tpi_swept_in_part(verdict);
 }
 
 static int compare_titles_then_weights(const void *left, const void *right)
@@ -62,10 +64,10 @@ bool tpi_load_report(const char *path, tpi_report *report)
     return loaded;
 }
 
-bool tpi_combine(tpi_report *whole, const tpi_report *part)
+bool tpi_combine(tpi_report *whole, const tpi_report *part, bool is_of_all_shards)
 {
     whole->run.failed_tests += part->run.failed_tests;
-    if (part->run.error[0])
+    if (part->run.error[0] && !part->run.ran_nothing)
         TPI_SET_TEXT(whole->run.error, part->run.error);
     if (!part->count)
         return true;
@@ -75,8 +77,13 @@ bool tpi_combine(tpi_report *whole, const tpi_report *part)
         tpi_complain("out of memory");
         return false;
     }
-    for (size_t i = 0; i < part->count; i++)
-        tpi_copy_verdict(&all[whole->count + i], &part->verdicts[i]);
+    for (size_t i = 0; i < part->count; i++) {
+        tpi_verdict *const copy = &all[whole->count + i];
+        tpi_copy_verdict(copy, &part->verdicts[i]);
+        /* That shard's own verdict says more, even if its CPU lacked the tier. */
+        if (is_of_all_shards && copy->outcome == TPI_OTHER_SHARD)
+            copy->outcome = TPI_UNDECIDED;
+    }
     whole->verdicts = all;
     whole->count = count;
     sort(whole);
@@ -110,17 +117,41 @@ static bool save(const tpi_report *report, const char *path,
     return false;
 }
 
-/* A shard's run need not itself meet what all the shards together must. */
-static void check_coverage(tpi_report *whole)
+bool tpi_can_write(tpi_outputs outputs)
 {
-    const tpi_tier_set covered = TPI_ALL_TIERS & ~tpi_missing_tiers(whole, TPI_ALL_TIERS);
+    const char *const paths[] = {outputs.json, outputs.html};
+    for (size_t i = 0; i < sizeof paths / sizeof *paths; i++) {
+        const char *const problem = paths[i] ? tpi_check_writable(paths[i]) : NULL;
+        if (problem) {
+            tpi_complain("cannot write %s: %s", paths[i], problem);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool tpi_has_tested(const tpi_report *report)
+{
+    for (size_t i = 0; i < report->count; i++)
+        if (tpi_was_started(&report->verdicts[i]) &&
+            report->verdicts[i].outcome != TPI_SKIPPED_BY_TEST)
+            return true;
+    return false;
+}
+
+/* A shard's run need not itself meet what all the shards together must. */
+void tpi_check_coverage(tpi_report *whole)
+{
+    tpi_run *const run = &whole->run;
+    if (run->error[0])
+        return;
     char missing[TPI_MESSAGE_SIZE];
-    tpi_name_tiers(whole->run.required & ~covered, missing);
+    tpi_name_tiers(tpi_missing_tiers(whole, run->required), missing);
+    run->ran_nothing = !*missing && !tpi_has_tested(whole);
     if (*missing)
-        snprintf(whole->run.error, sizeof whole->run.error,
-                 "TIERPARITY_REQUIRE names tiers that no test ran: %s", missing);
-    else if (!covered)
-        TPI_SET_TEXT(whole->run.error, "no ParityTest ran");
+        tpi_fail_with(run->error, "TIERPARITY_REQUIRE names tiers that no test ran: %s", missing);
+    else if (run->ran_nothing)
+        TPI_SET_TEXT(run->error, "no ParityTest ran");
 }
 
 int tpi_conclude(tpi_report *whole, tpi_outputs outputs)
@@ -135,8 +166,6 @@ int tpi_conclude(tpi_report *whole, tpi_outputs outputs)
     printf("%zu passed, %zu failed, %zu skipped\n", passed, failed, whole->count - passed - failed);
     fflush(stdout);
 
-    if (!whole->run.error[0])
-        check_coverage(whole);
     if (whole->run.error[0])
         tpi_complain("%s", whole->run.error);
     else if (whole->run.failed_tests && !failed)

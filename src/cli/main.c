@@ -53,7 +53,7 @@ int tpi_answer_option(int option, char *const argv[])
     return tpi_complain("unknown option '%s'; see tierparity --help", argv[optind - 1]);
 }
 
-int main(int argc, char *argv[])
+static int run_command(int argc, char *argv[])
 {
     static const struct option options[] = {
         {"help", no_argument, NULL, 'h'},
@@ -78,4 +78,12 @@ int main(int argc, char *argv[])
         if (strcmp(argv[first], commands[i].name) == 0)
             return commands[i].run(argc - first, argv + first);
     return tpi_complain("unknown command '%s'; see tierparity --help", argv[first]);
+}
+
+int main(int argc, char *argv[])
+{
+    const int status = run_command(argc, argv);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        return tpi_complain("cannot write to the standard output");
+    return status;
 }

@@ -14,6 +14,8 @@ typedef struct matrix {
     tpi_settings settings;
     char **arguments; /* for each suite, after a first that is ignored */
     tpi_report whole;
+    bool has_tested_suite;  /* in any run of the present one */
+    const char *idle_suite; /* the first whose parity tests ran on no CPU; or null */
 } matrix;
 
 static bool is_same_fault(const tpi_fault *a, const tpi_fault *b)
@@ -70,7 +72,8 @@ static bool run(matrix *self, tpi_pass *pass, const tpi_report *native)
     excuse_failures(pass, native);
     if (!tpi_report_passed(&pass->report))
         tpi_show_output(pass);
-    return tpi_combine(&self->whole, &pass->report);
+    self->has_tested_suite |= tpi_has_tested(&pass->report);
+    return tpi_combine(&self->whole, &pass->report, false);
 }
 
 /* The tiers of the suite's own architecture that the user has not left out. */
@@ -87,7 +90,9 @@ static bool run_suite(matrix *self, const tpi_suite *suite)
     tpi_pass first = {.suite = suite,
                       .model = is_native ? NULL : tpi_oldest_model(suite->baseline)};
     const tpi_report none = {0};
+    self->has_tested_suite = false;
     bool going = run(self, &first, &none);
+    self->whole.run.selection += first.report.run.selection;
 
     const tpi_tier_set wanted = tpi_matrix_columns(&first.report) & selected_tiers(self, suite);
     for (tp_tier tier = suite->baseline + !is_native; going && tier < TP_TIER_COUNT; tier++) {
@@ -103,6 +108,8 @@ static bool run_suite(matrix *self, const tpi_suite *suite)
                     suite->path, tp_tier_name(tier));
         tpi_end_pass(&pass);
     }
+    if (first.report.count && !self->has_tested_suite && !self->idle_suite)
+        self->idle_suite = suite->path;
     tpi_end_pass(&first);
     return going;
 }
@@ -136,6 +143,12 @@ static int run_suites(matrix *self, char *const paths[], size_t count, tpi_outpu
         if (selected_tiers(self, &suites[i]) && !run_suite(self, &suites[i]))
             return TPI_EXIT_ERROR;
 
+    tpi_run *const whole = &self->whole.run;
+    tpi_check_coverage(&self->whole);
+    if (self->idle_suite && !whole->error[0]) {
+        whole->ran_nothing = true;
+        tpi_fail_with(whole->error, "no ParityTest of %.500s ran", self->idle_suite);
+    }
     return tpi_conclude(&self->whole, outputs);
 }
 
@@ -167,7 +180,7 @@ int tpi_command_matrix(int argc, char *argv[])
     char error[TPI_TEXT_SIZE];
     if (!tpi_read_settings(&self.settings, error))
         return tpi_complain("%s", error);
-    if (!writes_no_file(&self))
+    if (!writes_no_file(&self) || !tpi_can_write(outputs))
         return TPI_EXIT_ERROR;
     tpi_start_run(&self.whole.run, &self.settings);
     TPI_SET_TEXT(self.whole.run.program, argv[optind]);

@@ -1,24 +1,17 @@
 /* `tierparity merge`: one matrix from the JSON reports of several shards or machines. */
 #include "cli/combine.h"
 #include "cli/command.h"
-#include "engine/shard.h"
+#include "cli/shards.h"
 #include "report/verdict.h"
 #include "source/settings.h"
 
 #include <getopt.h>
 #include <stdlib.h>
 
-static bool add_file(tpi_report *whole, const char *path, tpi_report *kept)
+static void print_failures(const tpi_report *part, const char *path)
 {
-    tpi_report part;
-    if (!tpi_load_report(path, &part))
-        return false;
-    whole->run.required |= part.run.required;
-    const tpi_invocation invocation = {part.run.program, true};
-    for (tpi_verdict *each = part.verdicts; each < part.verdicts + part.count; each++) {
-        /* That shard's own verdict says more, even if its CPU lacked the tier. */
-        if (each->outcome == TPI_OTHER_SHARD)
-            each->outcome = TPI_UNDECIDED;
+    const tpi_invocation invocation = {part->run.program, true};
+    for (const tpi_verdict *each = part->verdicts; each < part->verdicts + part->count; each++) {
         if (!tpi_failed(each))
             continue;
         printf("[FAIL] %s: ", path);
@@ -26,89 +19,46 @@ static bool add_file(tpi_report *whole, const char *path, tpi_report *kept)
         fputs(": ", stdout);
         tpi_write_verdict(stdout, each, &invocation);
     }
-    *kept = part;
-    return tpi_combine(whole, &part);
 }
 
-static const tpi_verdict *find_part(const tpi_report *report, const tpi_verdict *like)
+static int merge_parts(tpi_report *whole, const tpi_parts *parts, tpi_outputs outputs)
 {
-    const tpi_verdict *const found = tpi_find_verdict(report, like);
-    return found && found->outcome == TPI_PASSED && tpi_swept_in_part(found) ? found : NULL;
-}
-
-/* Adds up a sweep from its parts. A part that several machines ran counts once. */
-static void join_sweep(tpi_verdict *verdict, const tpi_report reports[], size_t count)
-{
-    const tpi_report *first = NULL;
-    for (const tpi_report *report = reports; report < reports + count; report++) {
-        const tpi_verdict *const part = find_part(report, verdict);
-        bool is_new = part && (!first || first->run.shard_count == report->run.shard_count);
-        for (const tpi_report *earlier = reports; is_new && earlier < report; earlier++) {
-            const tpi_verdict *const other = find_part(earlier, verdict);
-            is_new = !other || other->sweep.portion != part->sweep.portion;
-        }
-        if (is_new && first) {
-            tpi_add_sweep(verdict, part);
-        } else if (is_new) {
-            first = report;
-            tpi_free_verdict(verdict);
-            tpi_copy_verdict(verdict, part);
-        }
+    char error[TPI_TEXT_SIZE];
+    if (!tpi_can_merge(parts, error))
+        return tpi_complain("%s", error);
+    for (size_t i = 0; i < parts->count; i++) {
+        const tpi_report *const part = &parts->reports[i];
+        print_failures(part, parts->paths[i]);
+        whole->run.required |= part->run.required;
+        whole->run.tiers |= part->run.tiers ? part->run.tiers : TPI_ALL_TIERS;
+        if (!tpi_combine(whole, part, true))
+            return TPI_EXIT_ERROR;
     }
-}
-
-/* `like` may be null. A test that runs no tier has only its first parameter in a report. */
-static bool has_shard(const tpi_report reports[], size_t count, const tpi_run *of, unsigned shard,
-                      const tpi_verdict *like)
-{
-    for (const tpi_report *report = reports; report < reports + count; report++)
-        if (report->run.shard == shard && report->run.shard_count == of->shard_count &&
-            report->run.architecture == of->architecture &&
-            strcmp(basename(report->run.program), basename(of->program)) == 0 &&
-            (!like || like->parameter > 0 || tpi_find_verdict(report, like)))
-            return true;
-    return false;
-}
-
-/* Checks that the other shards of a report are there, and were given the same tests. */
-static void check_shards(tpi_run *whole, const tpi_report reports[], size_t count,
-                         const tpi_report *of)
-{
-    const tpi_run *const run = &of->run;
-    for (unsigned shard = 1; shard <= run->shard_count && !whole->error[0]; shard++) {
-        if (!has_shard(reports, count, run, shard, NULL))
-            snprintf(whole->error, sizeof whole->error,
-                     "the report of shard %u/%u of %.256s is missing", shard, run->shard_count,
-                     run->program);
-        for (size_t i = 0; i < of->count && !whole->error[0]; i++)
-            if (!has_shard(reports, count, run, shard, &of->verdicts[i]))
-                snprintf(whole->error, sizeof whole->error,
-                         "shard %u/%u of %.256s lacks %s/%s; give every shard the same filter",
-                         shard, run->shard_count, run->program, of->verdicts[i].suite,
-                         of->verdicts[i].name);
+    whole->run.tiers = whole->run.tiers == TPI_ALL_TIERS ? 0 : whole->run.tiers;
+    whole->run.seed = parts->reports->run.seed;
+    whole->run.effort = parts->reports->run.effort;
+    TPI_SET_TEXT(whole->run.program, parts->reports->run.program);
+    tpi_join_sweeps(whole, parts);
+    tpi_check_coverage(whole);
+    if (!tpi_all_ran(whole, parts, error) && (!whole->run.error[0] || whole->run.ran_nothing)) {
+        TPI_SET_TEXT(whole->run.error, error);
+        whole->run.ran_nothing = false;
     }
+    return tpi_conclude(whole, outputs);
 }
 
 static int merge(tpi_report *whole, char *const paths[], size_t count, tpi_outputs outputs)
 {
-    tpi_report *const reports = calloc(count, sizeof *reports);
-    if (!reports)
+    tpi_parts parts = {.reports = calloc(count, sizeof(tpi_report)), .paths = paths};
+    if (!parts.reports)
         return tpi_complain("out of memory");
-    size_t added = 0;
-    while (added < count && add_file(whole, paths[added], &reports[added]))
-        added++;
-    for (size_t i = 0; i < whole->count; i++)
-        if (whole->verdicts[i].outcome == TPI_PASSED && tpi_swept_in_part(&whole->verdicts[i]))
-            join_sweep(&whole->verdicts[i], reports, added);
-    for (size_t i = 0; i < added; i++)
-        check_shards(&whole->run, reports, added, &reports[i]);
-    whole->run.seed = reports->run.seed;
-    whole->run.effort = reports->run.effort;
-    TPI_SET_TEXT(whole->run.program, reports->run.program);
-    for (size_t i = 0; i < count; i++)
-        tpi_free_report(&reports[i]);
-    free(reports);
-    return added < count ? TPI_EXIT_ERROR : tpi_conclude(whole, outputs);
+    while (parts.count < count && tpi_load_report(paths[parts.count], &parts.reports[parts.count]))
+        parts.count++;
+    const int status = parts.count < count ? TPI_EXIT_ERROR : merge_parts(whole, &parts, outputs);
+    for (size_t i = 0; i < parts.count; i++)
+        tpi_free_report(&parts.reports[i]);
+    free(parts.reports);
+    return status;
 }
 
 int tpi_command_merge(int argc, char *argv[])
@@ -132,8 +82,11 @@ int tpi_command_merge(int argc, char *argv[])
     if (!tpi_read_settings(&settings, error))
         return tpi_complain("%s", error);
 
+    /* The other settings describe a run, and here the reports say how they were run. */
+    tpi_settings own = tpi_default_settings();
+    own.required = settings.required;
     tpi_report whole = {0};
-    tpi_start_run(&whole.run, &settings);
+    tpi_start_run(&whole.run, &own);
     const int status = merge(&whole, argv + optind, (size_t)(argc - optind), outputs);
     tpi_free_report(&whole);
     return status;

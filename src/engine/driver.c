@@ -16,6 +16,8 @@ static const double emulated_slowdown = 100;
 
 bool tpi_open_driver(tpi_driver *driver)
 {
+    driver->callers_modes = tpi_read_modes();
+    tpi_write_modes(tpi_default_modes());
     char error[TPI_TEXT_SIZE] = "";
     if (tpi_read_settings(&driver->settings, error))
         tpi_open_records(&driver->records, &driver->settings, error);
@@ -239,6 +241,33 @@ static size_t count_running_tests(const tpi_driver *driver)
     return count;
 }
 
+bool tpi_ran_nothing(const tpi_driver *driver)
+{
+    bool has_own_test = false;
+    for (size_t i = 0; i < driver->test_count; i++) {
+        const tpi_listed_test *const listed = &driver->tests[i];
+        if (listed->running)
+            return false;
+        has_own_test |=
+            listed->selected && !tpi_portion_of_test(&driver->settings, listed->number).index;
+    }
+    /* Whoever names tiers wants parity tests, whatever else has run. */
+    return has_own_test && (driver->settings.tiers || !driver->has_other_tests);
+}
+
+static void refuse_empty_run(tpi_report *report)
+{
+    tpi_tier_set tiers = 0;
+    for (size_t i = 0; i < report->count; i++)
+        if (report->verdicts[i].outcome != TPI_NOT_SELECTED)
+            tiers |= tpi_tier_bit(report->verdicts[i].tier);
+    char names[TPI_MESSAGE_SIZE];
+    tpi_name_tiers(report->run.tiers ? tiers & report->run.tiers : tiers, names);
+    report->run.ran_nothing = true;
+    tpi_fail_with(report->run.error,
+                  "nothing ran: this CPU lacks each selected tier (%s), or its reference", names);
+}
+
 void tpi_finish_run(tpi_driver *driver, bool others_failed)
 {
     char *const error = driver->report.run.error;
@@ -249,6 +278,8 @@ void tpi_finish_run(tpi_driver *driver, bool others_failed)
     tpi_name_tiers(tpi_missing_tiers(&driver->report, driver->settings.required), missing);
     if (missing[0])
         tpi_fail_with(error, "TIERPARITY_REQUIRE names tiers that no test ran: %s", missing);
+    else if (!failed && !driver->may_run_nothing && tpi_ran_nothing(driver))
+        refuse_empty_run(&driver->report);
     /* A replay is of one test. Several that pass by it show that the variable was left set. */
     else if (driver->settings.replaying && !failed && count_running_tests(driver) > 1)
         tpi_fail_with(error, "TIERPARITY_REPLAY ran one case of each test, which proves nothing; "
@@ -261,6 +292,7 @@ void tpi_finish_run(tpi_driver *driver, bool others_failed)
 
 void tpi_close_driver(tpi_driver *driver)
 {
+    tpi_write_modes(driver->callers_modes);
     tpi_close_records(&driver->records);
     tpi_free_report(&driver->report);
 }

@@ -6,6 +6,7 @@
 #ifndef TPI_ENGINE_DRIVER_H
 #define TPI_ENGINE_DRIVER_H
 
+#include "arch/fp.h"
 #include "engine/job.h"
 #include "engine/records.h"
 
@@ -20,10 +21,14 @@ typedef struct tpi_driver {
     size_t worker_count; /* with 0, the sides are forks of the caller */
     bool stops_at_failure;
     tpi_extent extent;
+    bool
+        has_other_tests; /* the framework has selected some of its own, for this shard or another */
+    bool may_run_nothing; /* whoever started it adds it to other runs, and judges the sum */
     const char *debugger; /* as in a job */
     tpi_progress_shower *show_progress;
     tpi_sink sink;
 
+    tpi_modes callers_modes;
     tpi_settings settings;
     tpi_report report;
     tpi_log_counts logged;
@@ -32,7 +37,8 @@ typedef struct tpi_driver {
     size_t test_count;
 } tpi_driver;
 
-/* Reads the settings, and opens the records that they name. */
+/* Reads the settings, and opens the records that they name. Until the driver is closed, the thread
+ * has the default floating-point modes. */
 bool tpi_open_driver(tpi_driver *driver);
 
 /* Whether a test has one of these tiers that would run, so that its parameters are needed. */
@@ -40,6 +46,9 @@ bool tpi_would_run(const tpi_driver *driver, const tp_test_ *test, tpi_tier_set 
 
 /* Only once. The parameters of a test are next to each other, and all outlive the driver. */
 void tpi_drive(tpi_driver *driver, tpi_listed_test *tests, size_t count);
+
+/* Whether the run had tests of its own, and every selected tier of every test was skipped. */
+bool tpi_ran_nothing(const tpi_driver *driver);
 
 /* Judges the run as a whole, and writes its record. `others_failed` is for what has no verdict. */
 void tpi_finish_run(tpi_driver *driver, bool others_failed);

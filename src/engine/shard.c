@@ -24,6 +24,7 @@ static void add_counts(tpi_verdict *verdict, const tpi_verdict *part)
         verdict->max_ulp = part->max_ulp;
         verdict->max_is_integer = part->max_is_integer;
     }
+    verdict->emulated |= part->emulated;
     verdict->has_oracle |= part->has_oracle;
     if (part->oracle_error > verdict->oracle_error)
         verdict->oracle_error = part->oracle_error;

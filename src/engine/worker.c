@@ -1,6 +1,7 @@
 /* A worker, and the messages between it and the driver. */
 #include "engine/worker.h"
 
+#include "arch/fp.h"
 #include "os/emulation.h"
 #include "os/message.h"
 #include "os/module.h"
@@ -114,6 +115,8 @@ static void answer(tpi_cursor request, tpi_bytes *reply)
     tpi_settings settings;
     tpi_test *const test = take_job(&request, &cpu, &job, &settings);
     const char *const problem = prepare(&cpu, test);
+    /* A constructor may have changed them, as in anything that is linked with -ffast-math. */
+    tpi_write_modes(tpi_default_modes());
     tpi_job_result result = {0};
     if (problem)
         TPI_SET_TEXT(result.error, problem);

@@ -44,6 +44,21 @@ static void follow_link(const char *path, char target[PATH_MAX])
         snprintf(target, PATH_MAX, "%s", path);
 }
 
+static const char *check_folder_of(const char *path)
+{
+    return access(dirname(strdupa(path)), W_OK | X_OK) == 0 ? NULL : strerror(errno);
+}
+
+const char *tpi_check_writable(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return errno == ENOENT && *path ? check_folder_of(path) : strerror(errno);
+    if (S_ISDIR(status.st_mode))
+        return strerror(EISDIR);
+    return access(path, W_OK) == 0 ? NULL : strerror(errno);
+}
+
 const char *tpi_check_replaceable(const char *path)
 {
     char target[PATH_MAX];
@@ -51,7 +66,7 @@ const char *tpi_check_replaceable(const char *path)
     follow_link(path, target);
     if (stat(target, &status) == 0 ? !S_ISREG(status.st_mode) : errno != ENOENT)
         return access(target, F_OK) == 0 ? not_regular : strerror(errno);
-    return access(dirname(target), W_OK | X_OK) == 0 ? NULL : strerror(errno);
+    return check_folder_of(target);
 }
 
 /* Closes the descriptor. */

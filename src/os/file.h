@@ -9,6 +9,9 @@
 const char *tpi_map_file(int descriptor, tpi_cursor *file);
 void tpi_unmap_file(tpi_cursor *file);
 
+/* Whether opening the path to write is likely to work. It creates nothing. */
+const char *tpi_check_writable(const char *path);
+
 /* Whether tpi_replace_file is likely to work, asked before the work of making the bytes. */
 const char *tpi_check_replaceable(const char *path);
 

@@ -1,5 +1,6 @@
 /* TP_CHECK: a run of one test, without Criterion. */
 #include "os/process.h"
+#include "report/matrix.h"
 #include "report/summary.h"
 #include "report/sweep.h"
 #include "report/verdict.h"
@@ -7,6 +8,7 @@
 #include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <unistd.h>
 #include <xxhash.h>
 
 static void print_failures(tpi_listed_test *listed)
@@ -36,11 +38,38 @@ static int32_t number_repetition(uint64_t name)
     return count ? count : -1;
 }
 
+/* A program makes one check for each kernel, and some may well be for other CPUs. So it is the
+ * program that fails, at its exit, if none of them ran anything. */
+static struct {
+    pid_t process; /* that made a check which ran nothing; or 0 */
+    bool has_run;
+} checks;
+
+__attribute__((destructor)) static void refuse_empty_program(void)
+{
+    if (checks.has_run || checks.process != getpid())
+        return;
+    fputs("tierparity: error: nothing ran: this CPU lacks the tiers of every TP_CHECK\n", stderr);
+    fflush(NULL);
+    _exit(EXIT_FAILURE);
+}
+
+static void count_check(const tpi_driver *driver)
+{
+    /* A failure has been reported already, and `tierparity matrix` judges all its runs together. */
+    if (!tpi_ran_nothing(driver) || !tpi_report_passed(&driver->report) ||
+        getenv(TPI_NO_MATRIX_VARIABLE))
+        __atomic_store_n(&checks.has_run, true, __ATOMIC_RELAXED);
+    else
+        __atomic_store_n(&checks.process, getpid(), __ATOMIC_RELAXED);
+}
+
 bool tp_check_(const tp_test_ *test)
 {
     tpi_enter_child_if_pending();
     const uint64_t name = XXH64(test->name, strlen(test->name), 0);
     tpi_driver driver = {.extent = TPI_ONE_OF_MANY,
+                         .may_run_nothing = true,
                          .show_progress = tpi_show_progress,
                          .sink = {.finished = print_failures}};
     tpi_open_driver(&driver);
@@ -53,6 +82,7 @@ bool tp_check_(const tp_test_ *test)
     };
     tpi_drive(&driver, &listed, 1);
     tpi_finish_run(&driver, false);
+    count_check(&driver);
     tpi_write_summary(stderr, &driver, false, false);
     const bool passed = tpi_report_passed(&driver.report);
     tpi_close_driver(&driver);

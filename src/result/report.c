@@ -5,6 +5,11 @@
 
 const char *const tpi_effort_names[TPI_EFFORT_COUNT] = {"quick", "default", "thorough"};
 
+bool tpi_has_run(const tpi_verdict *verdict)
+{
+    return verdict->outcome == TPI_PASSED || verdict->outcome > TPI_OTHER_SHARD;
+}
+
 void tpi_free_report(tpi_report *report)
 {
     for (size_t i = 0; report->verdicts && i < report->count; i++)

@@ -24,7 +24,11 @@ typedef struct tpi_run {
     bool strict;
     unsigned shard; /* from 1 */
     unsigned shard_count;
+    tpi_tier_set tiers; /* of TIERPARITY_TIERS; 0 for all */
     tpi_tier_set required;
+    bool replay;
+    uint64_t selection; /* a digest of the tests' names, and of which are selected; 0 if unknown */
+    bool ran_nothing;   /* `error` says only that, which other runs can make up for */
     uint64_t failed_tests; /* by the test framework's count, so with tests that have no verdict */
     char error[TPI_TEXT_SIZE]; /* what failed the run itself, or empty */
 } tpi_run;
@@ -35,6 +39,15 @@ typedef struct tpi_report {
     size_t count;
     tpi_run run;
 } tpi_report;
+
+/* Whether the tier ran in this run: it passed, it failed, or its own test had it skipped. */
+bool tpi_has_run(const tpi_verdict *verdict);
+
+/* The same, or it was started and then left to another shard. */
+static inline bool tpi_was_started(const tpi_verdict *verdict)
+{
+    return tpi_has_run(verdict) || verdict->outcome == TPI_OTHER_SHARD;
+}
 
 /* Frees the verdicts, and leaves none. */
 void tpi_free_report(tpi_report *report);

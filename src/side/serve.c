@@ -1,6 +1,7 @@
 /* A live side, seen from its own process. */
 #include "side/serve.h"
 
+#include "arch/fp.h"
 #include "base/clock.h"
 #include "os/emulation.h"
 #include "os/file.h"
@@ -203,12 +204,16 @@ static void set_up(void)
         tpi_allow_debugger();
         raise(SIGSTOP);
     }
+    /* Before the fixtures, for the threads that they start; and after, since they may load a
+     * library that is linked with -ffast-math. */
+    tpi_write_modes(tpi_default_modes());
     tpi_enter_tier(start->tier);
     tpi_watch_forks();
     if (own_route()->enter)
         own_route()->enter(start->tier);
     run_fixture(test->suite_init);
     run_fixture(test->written.options.init);
+    tpi_write_modes(tpi_default_modes());
     tpi_take_usage(&side.channel->fixtures_usage);
     side.body = (tpi_body){.test = &test->written,
                            .parameter = test->parameter,

@@ -10,10 +10,12 @@
 #include <stdlib.h>
 #include <strings.h>
 #include <sys/random.h>
+#include <unistd.h>
 
 enum {
     DEFAULT_SEED = 1,
     MOST_SHARDS = 65536,
+    MOST_TYPING_ERRORS = 2,
 };
 
 /* Each parser takes a value without surrounding white space, and returns null or what it wants. */
@@ -177,9 +179,31 @@ bool tpi_apply_setting(tpi_settings *settings, const char *name, const char *val
     return !wanted;
 }
 
+/* `entry` is NAME=value. A name that is nearly a setting's would otherwise be ignored in silence.
+ */
+static bool check_spelling(const char *entry, char error[TPI_TEXT_SIZE])
+{
+    const size_t length = strcspn(entry, "=");
+    const char *nearest = NULL;
+    size_t least = MOST_TYPING_ERRORS + 1;
+    for (size_t i = 0; i < VARIABLE_COUNT; i++) {
+        const char *const name = variables[i].name;
+        if (strlen(name) == length && memcmp(name, entry, length) == 0)
+            return true;
+        const size_t edits = tpi_count_edits(entry, length, name, least);
+        nearest = edits < least ? name : nearest;
+        least = edits < least ? edits : least;
+    }
+    return !nearest || tpi_fail_with(error, "%.*s is not a setting; did you mean %s?", (int)length,
+                                     entry, nearest);
+}
+
 bool tpi_read_settings(tpi_settings *settings, char error[TPI_TEXT_SIZE])
 {
     *settings = tpi_default_settings();
+    for (char *const *entry = environ; entry && *entry; entry++)
+        if (!check_spelling(*entry, error))
+            return false;
     for (size_t i = 0; i < VARIABLE_COUNT; i++) {
         const char *const value = getenv(variables[i].name);
         if (value && !tpi_apply_setting(settings, variables[i].name, value, error))
@@ -198,7 +222,9 @@ void tpi_start_run(tpi_run *run, const tpi_settings *settings)
         .strict = settings->strict,
         .shard = settings->shard,
         .shard_count = settings->shard_count,
+        .tiers = settings->tiers,
         .required = settings->required,
+        .replay = settings->replaying,
     };
     TPI_SET_TEXT(run->program, program_invocation_name);
 }

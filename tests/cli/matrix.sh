@@ -46,6 +46,9 @@ for option in --xml=file -Otap:file --output=json:file; do
     run 2 tierparity matrix faults_x86_64 -- -j1 $option
     says 'would hold only the last run'
 done
+run 2 tierparity matrix --json "$scratch/absent/report.json" faults_x86_64
+says 'cannot write .*No such file'
+lacks '^=='
 run 2 tierparity matrix
 says 'needs a suite'
 TIERPARITY_EFFORT=huge run 2 tierparity matrix faults_x86_64

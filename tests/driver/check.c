@@ -5,8 +5,10 @@
 
 #ifdef __x86_64__
 #define VECTOR "sse2"
+#define FOREIGN "neon"
 #else
 #define VECTOR "neon"
+#define FOREIGN "sse2"
 #endif
 
 /* What a library would read as it is loaded. */
@@ -59,6 +61,8 @@ int main(int argc, char *argv[])
     for (char **name = argv + 1; name < argv + argc; name++)
         if (strcmp(*name, "routed") == 0)
             passed &= TP_CHECK(routed, .via = routes);
+        else if (strcmp(*name, "absent") == 0)
+            passed &= TP_CHECK(swept, .tiers = FOREIGN);
         else if (strcmp(*name, "swept") == 0)
             passed &= TP_CHECK(swept, .tiers = VECTOR);
         else

@@ -13,6 +13,13 @@ run 1 env LIBRARY_IS_WRONG=1 bash -c "$(sed -n 's/^Replay: //p' "$output") route
 
 "$check" scaled swept 2>&- || give_up "it fails with its standard error closed"
 
+# One check may be for another CPU, but not all of a program's.
+run 0 "$check" absent swept absent
+run 1 "$check" absent absent
+says 'error: nothing ran'
+run 1 env TIERPARITY_TIER=scalar "$check" swept
+says 'did you mean TIERPARITY_TIERS'
+
 # Each check adds its track, and a body that is checked twice has two.
 run 0 env TIERPARITY_RECORD="$record" "$check" scaled
 run 1 env TIERPARITY_AGAINST="$record" "$check" routed

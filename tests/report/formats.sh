@@ -87,8 +87,38 @@ run 0 jq -r '"\(.passed) \(.error)"' ours
 says "^false TIERPARITY_EFFORT='<none>'"
 for provider in tierparity-json tierparity-html json xml tap; do
     run 1 "$suite" --filter 'calm/*' -O "$provider:/dev/full"
-    says "cannot write the $provider report: No space left"
+    says "cannot write the $provider report to /dev/full: No space left"
 done
+
+# shows_error WORDS ARGUMENT...: the run fails, and every format says why.
+shows_error() {
+    run 1 "$suite" --filter 'calm/*' --json=json --xml=xml -O tierparity-json:ours "${@:2}" --tap
+    says '^not ok - tierparity::run'
+    says "^tierparity: error: .*$1"
+    grep -v '^tierparity: ' "$output" >tap
+    run 1 prove --exec cat ./tap
+    says 'Failed: 1\)'
+    lacks 'Parse errors'
+    run 0 xmllint --xpath 'string(/*[@failures=1]//testcase[@name="run"]/failure)' xml
+    says "$1"
+    run 0 jq -r 'select(.failed == 1).test_suites[0].tests[0].messages[]' json
+    says "$1"
+    run 0 jq -r 'select(.passed | not).error' ours
+    says "$1"
+}
+TIERPARITY_EFFORT='<none>' shows_error "EFFORT='<none>'"
+TIERPARITY_REQUIRE=sse2,neon shows_error 'names tiers that no test ran'
+shows_error 'No space left' -O tierparity-html:/dev/full
+shows_error 'to absent/page: No such file' -O tierparity-html:absent/page
+shows_error 'to json/page: Not a directory' --xml=json/page
+shows_error "no output provider 'tierparity-jsno'; use one of tierparity-json" -O tierparity-jsno:a
+CRITERION_OUTPUTS=tierparty-html:a shows_error "no output provider 'tierparty-html'"
+
+mkdir folder
+for _ in 1 2; do
+    run 0 "$suite" --filter 'calm/*' --xml=folder
+done
+run 0 xmllint --noout folder/awkward.xml folder/awkward_1.xml
 
 # The same tests without the plugin, and so with Criterion's own writers.
 run 1 "$builddir/tests/report/stock" -j1 --short-filename --json=stock.json --xml=stock.xml \

@@ -33,6 +33,11 @@ static inline void tpi_write_modes(tpi_modes modes)
     tpi_fp_write(modes.vector);
 }
 
+static inline tpi_modes tpi_default_modes(void)
+{
+    return (tpi_modes){.vector = TPI_FP_DEFAULT};
+}
+
 static inline tp_fp_state tpi_fp_read_state(void)
 {
     uint64_t flags;

@@ -36,6 +36,12 @@ static inline void tpi_write_modes(tpi_modes modes)
     __asm__ volatile("fnclex; fldcw %0" : : "m"(modes.x87));
 }
 
+static inline tpi_modes tpi_default_modes(void)
+{
+    const uint16_t x87 = 0x37f; /* to nearest, 64 bits of precision, exceptions masked */
+    return (tpi_modes){TPI_FP_DEFAULT, x87};
+}
+
 /* Only FXSAVE tells MXCSR_MASK. A CPU that predates the field leaves it as it was. */
 static inline uint32_t tpi_read_mxcsr_mask(void)
 {
