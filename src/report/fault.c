@@ -48,7 +48,7 @@ static void write_difference(FILE *out, const tpi_verdict *verdict, const tpi_fa
         fprintf(out, "%s differs from %s", failure->fault.name,
                 tpi_reference_name(verdict, failure));
     if (failure->against_record && !failure->mismatches)
-        fprintf(out, ", which has only a digest of its %" PRIu64 " values", failure->elements);
+        fprintf(out, ", which has only a summary of its %" PRIu64 " values", failure->elements);
     else if (failure->elements > 1)
         fprintf(out, " in %" PRIu64 " of %" PRIu64 " elements", failure->mismatches,
                 failure->elements);

@@ -22,9 +22,9 @@ keep_command() {
 }
 
 TIERPARITY_EFFORT=default TIERPARITY_RECORD=$record run 0 "$suite"
-says '^Recorded 12 tests in '
+says '^Recorded 13 tests in '
 TIERPARITY_SEED=7 TIERPARITY_AGAINST=$record run 0 "$suite"
-says '^Against .* seed 1, default effort\): 12 tests agree'
+says '^Against .* seed 1, default effort\): 13 tests agree'
 lacks 'in the record|recorded values not compared'
 
 against 1 subnormal exact/halve
@@ -37,7 +37,7 @@ says 'out differs from the record.* \(n=1\)$'
 replay 0 none
 
 against 1 long exact/halve
-says 'out differs from the record, which has only a digest of its [0-9]{4} values'
+says 'out differs from the record, which has only a summary of its [0-9]{4} values'
 keep_command
 replay 1 long
 replay 0 none
@@ -56,11 +56,16 @@ against 1 late_result exact/results
 says 'differs from the record'
 
 against 0 1ulp 'tolerant/@(copy|block)'
-says 'copy/scalar: [0-9]+ of [0-9]+ recorded values not compared'
+lacks 'not compared'
 against 1 3ulp 'tolerant/@(copy|block)'
 says 'copy/scalar: out differs from the record, by 3 ulp'
 says 'block/scalar: out differs from the record in 4096 of 4096 elements'
-against 1 1ulp tolerant/huge
+against 0 1ulp 'tolerant/@(huge|results)'
+lacks 'not compared'
+against 1 one_wrong 'tolerant/@(huge|results)'
+says 'huge/scalar: out differs from the record, which has only a summary of its 300000 values'
+says 'results/scalar: .* differs from the record'
+against 1 masked tolerant/huge
 says 'nothing could be compared'
 
 against 1 unknown known/negative

@@ -109,11 +109,26 @@ ParityTest(tolerant, block, TIERS, .ulp = 2)
 ParityTest(tolerant, huge, .tiers = "scalar", .ulp = 2)
 {
     const size_t n = 300000;
-    TP_OUT(float, out, n);
+    TP_OUT(float, out, n, .mask = changed("masked") ? ~1U : ~0U);
     const float value = changed("1ulp") ? nextafterf(1, 2) : 1;
     for (size_t i = 0; i < n; i++)
         out[i] = value;
+    if (changed("one_wrong"))
+        out[234567] = 1.01f;
     (void)tp_current_tier();
+}
+
+/* Only the first of its cases keep the values of their results. */
+ParityTest(tolerant, results, .tiers = "scalar", .ulp = 2)
+{
+    TP_EACH(int, part, 0, 9);
+    TP_IN(float, in, 1000, .min = 1, .max = 2);
+    float out[1000];
+    copy_with_error(out, in, 1000);
+    for (size_t i = 0; i < 1000; i++) {
+        TP_RESULT(part == 8 && i == 777 && changed("one_wrong") ? -out[i] : out[i]);
+        TP_RESULT(i);
+    }
 }
 
 ParityTest(known, negative, TIERS)

@@ -63,7 +63,7 @@ refused changed 'its checksum is wrong'
 overwrite future 16 A
 refused future 'has format version 65 and generator version 1, but'
 overwrite future 20 A
-refused future 'has format version 1 and generator version 65, but'
+refused future 'has format version 2 and generator version 65, but'
 
 for target in absent/new . good/new; do
     TIERPARITY_RECORD=$target run 1 suite

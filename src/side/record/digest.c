@@ -36,26 +36,25 @@ static rule rule_of(tp_type type, const tp_tolerance *tolerance)
     return self;
 }
 
-/* Each element counts as one of these, which no mask changes, and as its canonical bits. */
-typedef enum category {
-    FINITE,
-    INFINITE,
-    NOT_A_NUMBER,
-    UNTOUCHED,
-} category;
-
-static category category_of(const rule *self, uint64_t bits)
+static tpi_category category_of(const rule *self, uint64_t bits)
 {
     const uint64_t magnitude = bits & self->magnitude;
     return (magnitude >= self->infinity) + (magnitude > self->infinity);
 }
 
 /* The same for all the elements of a category that match each other. */
-static uint64_t canonical(const rule *self, category kind, uint64_t bits)
+static uint64_t canonical(const rule *self, tpi_category kind, uint64_t bits)
 {
-    if (kind == FINITE)
+    if (kind == TPI_FINITE)
         return (bits & self->mask) == self->other_zero ? 0 : bits & self->mask;
-    return kind == UNTOUCHED ? 0 : bits & (kind == INFINITE ? self->mask : self->nan_mask);
+    return kind == TPI_UNTOUCHED ? 0 : bits & (kind == TPI_INFINITE ? self->mask : self->nan_mask);
+}
+
+tpi_canonical tpi_canonical_of(tp_type type, const tp_tolerance *tolerance, uint64_t bits)
+{
+    const rule self = rule_of(type, tolerance);
+    const tpi_category kind = category_of(&self, bits);
+    return (tpi_canonical){kind, canonical(&self, kind, bits)};
 }
 
 static uint64_t mix_rule(uint64_t digest, const rule *self)
@@ -85,7 +84,7 @@ static uint64_t mix_chunk(uint64_t digest, const tpi_item *const runs[TPI_ROLE_C
     for (size_t i = 0; i < count; i++) {
         const uint64_t bits = tpi_load(type, elements, first + i);
         const bool untouched = bits == poison && tpi_is_untouched(runs, row, first + i);
-        const category kind = untouched ? UNTOUCHED : category_of(&self, bits);
+        const tpi_category kind = untouched ? TPI_UNTOUCHED : category_of(&self, bits);
         values[i] = canonical(&self, kind, bits);
         categories[i] = (uint8_t)kind;
     }
@@ -116,7 +115,7 @@ tpi_digest tpi_digest_results(const tpi_observation *const runs[TPI_ROLE_COUNT],
         const rule self = rule_of(result->site->type, &result->tolerance);
         const uint64_t bits = runs[role]->results[i].bits;
         rules = mix_rule(rules + i, &self);
-        const category kind = category_of(&self, bits);
+        const tpi_category kind = category_of(&self, bits);
         digest = MIX(digest, kind, canonical(&self, kind, bits));
     }
     return (tpi_digest){(uint32_t)rules, digest};

@@ -16,6 +16,22 @@ static inline bool tpi_is_tolerant(const tp_tolerance *tolerance)
     return tolerance->ulp > 0 || tolerance->abs > 0 || tolerance->rel > 0;
 }
 
+/* No mask changes an element's category. */
+typedef enum tpi_category {
+    TPI_FINITE,
+    TPI_INFINITE,
+    TPI_NOT_A_NUMBER,
+    TPI_UNTOUCHED,
+} tpi_category;
+
+/* It is the same for all elements that match each other with .ulp, .abs and .rel at 0. */
+typedef struct tpi_canonical {
+    tpi_category category;
+    uint64_t bits;
+} tpi_canonical;
+
+tpi_canonical tpi_canonical_of(tp_type type, const tp_tolerance *tolerance, uint64_t bits);
+
 /* `runs` is one output in the two runs of a case. An element is untouched if it holds each run's
  * own poison. The tolerance is the reference's. */
 bool tpi_is_untouched(const tpi_item *const runs[TPI_ROLE_COUNT], size_t row, size_t column);

@@ -95,10 +95,11 @@ static uint64_t checksum_of(const unsigned char *bytes, size_t size)
 static bool check_contents(const tpi_record *record, size_t size, char error[TPI_TEXT_SIZE])
 {
     const tpi_record_header *const header = &record->header;
-    if (header->version != TPI_RECORD_VERSION || header->generator_version != TPI_GENERATOR_VERSION)
+    if (header->version < 1 || header->version > TPI_RECORD_VERSION ||
+        header->generator_version != TPI_GENERATOR_VERSION)
         snprintf(error, TPI_TEXT_SIZE,
                  "has format version %" PRIu32 " and generator version %" PRIu32
-                 ", but this release of tierparity reads %d and %d",
+                 ", but this release of tierparity reads formats 1 to %d, and generator version %d",
                  header->version, header->generator_version, TPI_RECORD_VERSION,
                  TPI_GENERATOR_VERSION);
     else if (size < header->size)

@@ -9,7 +9,7 @@
 #include "case/observation.h"
 
 enum {
-    TPI_RECORD_VERSION = 1,
+    TPI_RECORD_VERSION = 2, /* each earlier one is a part of it */
     TPI_RECORD_MAGIC_SIZE = 16,
     TPI_ORIGIN_SIZE = 128,
 };

@@ -1,5 +1,6 @@
 /* Reads a track's entries back as observations, which the judge compares like any others. */
 #include "base/element.h"
+#include "side/record/sums.h"
 #include "side/record/track.h"
 
 #include <limits.h>
@@ -36,6 +37,11 @@ static tpi_digest take_digest(tpi_cursor *in)
     return digest;
 }
 
+static tpi_cursor take_sums(tpi_cursor *in, uint64_t form)
+{
+    return form == TPI_STORED_SUMS ? tpi_take_block(in) : (tpi_cursor){0};
+}
+
 static const tpi_observation *give_fault(tpi_recall *self, tpi_fault_kind kind,
                                          const tp_site_ *site)
 {
@@ -60,11 +66,27 @@ static void find_difference(tpi_recall *self, const tp_site_ *site, size_t eleme
     self->fault.counts.reference = elements;
 }
 
-static void recall_result_digest(tpi_recall *self, tpi_digest recorded,
+static tpi_agreement compare_result_sums(tpi_recall *self, tpi_cursor sums,
+                                         const tpi_observation *own)
+{
+    tpi_agreement found = sums.size ? TPI_SUMS_AGREE : TPI_SUMS_UNFIT;
+    for (tp_type type = 0; type < TP_TYPE_COUNT && found == TPI_SUMS_AGREE; type++) {
+        const tpi_series series = tpi_series_of_results(own, type, &self->results);
+        if (series.count)
+            found = tpi_compare_sums(&sums, &series);
+    }
+    return self->results.failed ? TPI_SUMS_UNFIT : found;
+}
+
+static void recall_result_digest(tpi_recall *self, tpi_digest recorded, tpi_cursor sums,
                                  const tpi_observation *const runs[TPI_ROLE_COUNT], bool tolerant)
 {
     const tpi_digest own = tpi_digest_results(runs, TPI_REFERENCE, tolerant);
-    if (own.rule == recorded.rule && own.value == recorded.value)
+    const tpi_agreement found = own.rule != recorded.rule     ? TPI_SUMS_UNFIT
+                                : own.value == recorded.value ? TPI_SUMS_AGREE
+                                : tolerant ? compare_result_sums(self, sums, runs[TPI_REFERENCE])
+                                           : TPI_SUMS_DIFFER;
+    if (found == TPI_SUMS_AGREE)
         return;
     const tpi_observation *const reference = runs[TPI_REFERENCE];
     const tp_site_ *site = NULL;
@@ -76,7 +98,7 @@ static void recall_result_digest(tpi_recall *self, tpi_digest recorded,
             count++ == 0 || site == reference->results[i].site ? reference->results[i].site : NULL;
         self->seen.results[i].tolerance = not_compared;
     }
-    if (own.rule != recorded.rule || tolerant)
+    if (found == TPI_SUMS_UNFIT)
         return;
     static const tp_site_ several = {.kind = TPI_SITE_RESULT, .name = "a TP_RESULT", .file = ""};
     find_difference(self, site ? site : &several, count);
@@ -86,9 +108,12 @@ static void recall_results(tpi_recall *self, tpi_cursor *in,
                            const tpi_observation *const runs[TPI_ROLE_COUNT])
 {
     const uint64_t form = tpi_take_number(in);
-    if (form == TPI_STORED_DIGEST) {
-        recall_result_digest(self, take_digest(in), runs, false);
-        recall_result_digest(self, take_digest(in), runs, true);
+    if (form == TPI_STORED_DIGEST || form == TPI_STORED_SUMS) {
+        const tpi_digest exact = take_digest(in);
+        const tpi_digest tolerant = take_digest(in);
+        const tpi_cursor sums = take_sums(in, form);
+        recall_result_digest(self, exact, sums, runs, false);
+        recall_result_digest(self, tolerant, sums, runs, true);
         return;
     }
     in->failed = in->failed || form != TPI_STORED_VALUES;
@@ -99,15 +124,20 @@ static void recall_results(tpi_recall *self, tpi_cursor *in,
     }
 }
 
-static void recall_digest(tpi_recall *self, tpi_digest recorded, tpi_item *item,
+static void recall_digest(tpi_recall *self, tpi_digest recorded, tpi_cursor sums, tpi_item *item,
                           const tpi_item *const runs[TPI_ROLE_COUNT])
 {
     const tpi_digest own = tpi_digest_output(runs, TPI_REFERENCE);
-    if (own.rule == recorded.rule && own.value == recorded.value)
-        return;
-    if (own.rule == recorded.rule && !tpi_is_tolerant(&item->tolerance))
+    const tpi_series series = tpi_series_of_output(runs);
+    const tpi_agreement found =
+        own.rule != recorded.rule || isinf(item->tolerance.abs) ? TPI_SUMS_UNFIT
+        : own.value == recorded.value                           ? TPI_SUMS_AGREE
+        : tpi_is_tolerant(&item->tolerance)                     ? tpi_compare_sums(&sums, &series)
+                                                                : TPI_SUMS_DIFFER;
+    if (found == TPI_SUMS_DIFFER)
         find_difference(self, item->site, tpi_elements(item));
-    item->tolerance = not_compared;
+    if (found != TPI_SUMS_AGREE)
+        item->tolerance = not_compared;
 }
 
 static void recall_values(tpi_recall *self, tpi_cursor *in, tpi_item *item, bool has_untouched)
@@ -136,17 +166,18 @@ static void recall_output(tpi_recall *self, tpi_cursor *in, tpi_item *item,
     }
     const uint64_t stored = tpi_take_number(in);
     const uint64_t form = stored % TPI_STORED_IN_PLACE;
-    in->failed = in->failed || form > TPI_STORED_DIGEST;
+
     /* Whether an output fits over its input can depend on the size of a page. */
     if (item->aliased != (stored >= TPI_STORED_IN_PLACE))
         item->tolerance = not_compared;
-    if (form != TPI_STORED_DIGEST) {
+    if (form < TPI_STORED_DIGEST) {
         recall_values(self, in, item, form == TPI_STORED_SOME_VALUES);
         return;
     }
     const tpi_digest digest = take_digest(in);
+    const tpi_cursor sums = take_sums(in, form);
     if (item->width == runs[TPI_REFERENCE]->width)
-        recall_digest(self, digest, item, runs);
+        recall_digest(self, digest, sums, item, runs);
 }
 
 static bool declares_the_same(tpi_cursor *entry, const tpi_observation *own)
@@ -209,4 +240,5 @@ const tpi_observation *tpi_recall_case(tpi_recall *self, tpi_cursor entry,
 void tpi_free_recall(tpi_recall *self)
 {
     free(self->memory.bytes);
+    free(self->results.bytes);
 }

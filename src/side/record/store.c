@@ -1,5 +1,6 @@
 /* Writes observations into a track, as values or as digests. */
 #include "base/element.h"
+#include "side/record/sums.h"
 #include "side/record/track.h"
 
 #include <limits.h>
@@ -9,9 +10,10 @@
 enum {
     /* An output up to this many bytes is always stored as values. */
     SMALL_OUTPUT = 32,
-    /* Of larger ones, about one byte in so many is. Under a tolerance only values can fail. */
+    /* Of larger ones, about one byte in so many is. Under a tolerance the others have sums, which
+     * show only a large difference. */
     EXACT_SHARE = 256,
-    TOLERANT_SHARE = 32,
+    TOLERANT_SHARE = 128,
     FIRST_CREDIT = 4 << 10,
     /* A test whose outputs are all large gets the values of one, up to this size. */
     LARGEST_OUTPUT = 1 << 20,
@@ -38,6 +40,23 @@ static void put_digest(tpi_bytes *out, tpi_digest digest)
     tpi_put_bytes(out, &digest.value, sizeof digest.value);
 }
 
+static void put_sums(tpi_recorder *self)
+{
+    self->entry.failed |= self->sums.failed || self->results.failed;
+    tpi_put_block(&self->entry, self->sums.bytes, self->sums.size);
+    self->sums.size = 0;
+}
+
+static void put_sums_of_results(tpi_recorder *self, const tpi_observation *seen)
+{
+    for (tp_type type = 0; type < TP_TYPE_COUNT; type++) {
+        const tpi_series series = tpi_series_of_results(seen, type, &self->results);
+        if (series.count)
+            tpi_put_sums(&self->sums, &series);
+    }
+    put_sums(self);
+}
+
 static void put_results(tpi_recorder *self, const tpi_observation *const runs[TPI_ROLE_COUNT])
 {
     const tpi_result *const results = runs[TPI_REFERENCE]->results;
@@ -49,9 +68,11 @@ static void put_results(tpi_recorder *self, const tpi_observation *const runs[TP
         tolerant = tolerant || tpi_is_tolerant(&results[i].tolerance);
     }
     if (!deserves_values(self, bytes, tolerant)) {
-        tpi_put_number(&self->entry, TPI_STORED_DIGEST);
+        tpi_put_number(&self->entry, tolerant ? TPI_STORED_SUMS : TPI_STORED_DIGEST);
         put_digest(&self->entry, tpi_digest_results(runs, TPI_REFERENCE, false));
         put_digest(&self->entry, tpi_digest_results(runs, TPI_REFERENCE, true));
+        if (tolerant)
+            put_sums_of_results(self, runs[TPI_REFERENCE]);
         return;
     }
     tpi_put_number(&self->entry, TPI_STORED_VALUES);
@@ -85,14 +106,19 @@ static void put_output(tpi_recorder *self, const tpi_item *const runs[TPI_ROLE_C
     const tpi_item *const item = runs[TPI_REFERENCE];
     const size_t row_size = item->width * tpi_size_of(item->type);
     const bool tolerant = tpi_is_tolerant(&item->tolerance) && !isinf(item->tolerance.abs);
-    tpi_stored_form form = TPI_STORED_DIGEST;
+    tpi_stored_form form = tolerant ? TPI_STORED_SUMS : TPI_STORED_DIGEST;
     if (deserves_values(self, row_size * item->height, tolerant))
         form = has_untouched(runs) ? TPI_STORED_SOME_VALUES : TPI_STORED_VALUES;
     if (item->site->kind == TPI_SITE_ARRAY)
         tpi_put_number(&self->entry, item->width);
     tpi_put_number(&self->entry, form + (item->aliased ? TPI_STORED_IN_PLACE : 0));
-    if (form == TPI_STORED_DIGEST) {
+    if (form >= TPI_STORED_DIGEST) {
         put_digest(&self->entry, tpi_digest_output(runs, TPI_REFERENCE));
+        if (form == TPI_STORED_SUMS) {
+            const tpi_series series = tpi_series_of_output(runs);
+            tpi_put_sums(&self->sums, &series);
+            put_sums(self);
+        }
         return;
     }
     if (form == TPI_STORED_SOME_VALUES)
@@ -125,4 +151,6 @@ void tpi_free_recorder(tpi_recorder *self)
 {
     free(self->track.bytes);
     free(self->entry.bytes);
+    free(self->sums.bytes);
+    free(self->results.bytes);
 }
