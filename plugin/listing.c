@@ -6,7 +6,9 @@
 #include "registry.h"
 
 #include <criterion/options.h>
+#include <fnmatch.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <xxhash.h>
 
@@ -25,21 +27,45 @@ static double timeout_of(const tpi_entry *entry)
     return criterion_options.timeout > 0 ? fmin(timeout, criterion_options.timeout) : timeout;
 }
 
+/* Criterion's filter saw only the tiers that a test lists. Another may be added if the filter
+ * matches its name, and is added anyway if the filter is that name, as in a replay line. */
+static void filter_unlisted_tiers(tpi_listed_test *listed)
+{
+    const tpi_entry *const entry = listed->context;
+    const tp_test_ *const test = entry->test;
+    const struct criterion_test_extra_data *const suite = entry->suite->suite.data;
+    const char *const pattern = criterion_options.pattern;
+    tpi_test_tiers tiers;
+    if (test->options.disabled || (suite && suite->disabled) ||
+        !tpi_tiers_of_test(test, &tiers, (char[TPI_TEXT_SIZE]){""}))
+        return;
+    listed->allowed = pattern ? 0 : TPI_ALL_TIERS;
+    TPI_EACH_TIER(tier, pattern ? tiers.unlisted : 0) {
+        char name[TPI_TEXT_SIZE];
+        snprintf(name, sizeof name, "%s/%s/%s", test->suite, test->name, tp_tier_name(tier));
+        listed->allowed |= fnmatch(pattern, name, FNM_EXTMATCH) == 0 ? tpi_tier_bit(tier) : 0;
+        listed->demanded |= strcmp(pattern, name) == 0 ? tpi_tier_bit(tier) : 0;
+    }
+}
+
 static void list_entry(tpi_listing *listing, tpi_driver *driver, size_t number)
 {
     tpi_entry *const entry = tpi_entries[number];
     const tp_test_ *const test = entry->test;
     resource own = {0};
-    if (test->parameters && tpi_would_run(driver, test, entry->selected)) {
+    tpi_listed_test listed = {.test.written = *test,
+                              .selected = entry->selected,
+                              .number = listing->entry_count++,
+                              .timeout = timeout_of(entry),
+                              .context = entry};
+    filter_unlisted_tiers(&listed);
+    listing->has_demanded |= listed.demanded != 0;
+    if (test->parameters && tpi_would_run(driver, &listed)) {
         own.parameters = test->parameters();
         if (!own.parameters.length)
             tpi_fail_with(driver->report.run.error, "%s/%s: it must have at least one parameter",
                           test->suite, test->name);
     }
-    tpi_listed_test listed = {.selected = entry->selected,
-                              .number = listing->entry_count++,
-                              .timeout = timeout_of(entry),
-                              .context = entry};
     tpi_describe_test(&listed.test, number, &own.parameters, &own.framework_data);
     for (size_t i = 0; i == 0 || i < own.parameters.length; i++) {
         if (own.parameters.length) {
@@ -49,7 +75,6 @@ static void list_entry(tpi_listing *listing, tpi_driver *driver, size_t number)
             listed.test.parameter_size = own.parameters.size;
         }
         tpi_put_bytes(&listing->tests, &listed, sizeof listed);
-        listing->verdict_count += (size_t)__builtin_popcount(entry->selected);
     }
     tpi_put_bytes(&listing->resources, &own, sizeof own);
     listing->resources.failed |= own.framework_data.failed;
@@ -101,10 +126,11 @@ void tpi_list_tests(tpi_listing *listing, tpi_driver *driver, const struct crite
             if (!instance || instance->entry->suite)
                 continue;
             instance->entry->suite = suite;
-            list_entry(listing, driver, instance->entry_number);
+            list_entry(listing, driver, instance->entry->number);
         }
     }
     driver->report.run.selection = tests.digest;
+    tests.selected += listing->has_demanded;
     if (!tests.registered)
         tpi_fail_with(error,
                       "the program has no test. A linker drops the files of a static library "

@@ -15,8 +15,8 @@
 typedef struct tpi_listing {
     tpi_bytes tests;     /* of tpi_listed_test */
     tpi_bytes resources; /* that they point into */
-    size_t verdict_count;
-    size_t entry_count; /* listed so far */
+    bool has_demanded;   /* the filter is the name of a tier that its test does not list */
+    size_t entry_count;  /* listed so far */
 } tpi_listing;
 
 /* Lists every parity test, in Criterion's order, and disables the plain tests of other shards. If

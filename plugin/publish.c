@@ -13,7 +13,7 @@
 #define LOG(event, ...) \
     (state.logger->log_##event ? state.logger->log_##event(__VA_ARGS__) : (void)0)
 
-/* One verdict, as Criterion's statistics. Its `test` is null until it has been logged. */
+/* One verdict, as Criterion's statistics. */
 typedef struct published_test {
     struct criterion_test_stats stats;
     struct criterion_suite_set *suite;
@@ -32,7 +32,7 @@ typedef struct published_suite {
 static struct {
     const tpi_driver *driver;
     const struct criterion_logger *logger;
-    published_test *tests; /* one for each of the report's verdicts */
+    published_test *tests; /* in the order of their logging */
     size_t test_count;
     published_suite *suites;
 } state;
@@ -58,7 +58,10 @@ static void announce(tpi_listed_test *listed)
         state.suites = suite;
         LOG(pre_suite, entry->suite);
     }
-    TPI_EACH_TIER(tier, listed->running) {
+    TPI_EACH_TIER(tier, listed->due)
+        if (!entry->instances[tier])
+            tpi_make_instance(entry->number, tier, tp_tier_name(tier));
+    TPI_EACH_TIER(tier, listed->running & listed->due) {
         LOG(pre_init, &entry->suite->suite, entry->instances[tier]);
         LOG(pre_test, &entry->suite->suite, entry->instances[tier]);
     }
@@ -118,29 +121,28 @@ static void log_verdict(struct criterion_test_stats *test, const tpi_verdict *ve
 static void log_results(tpi_listed_test *listed)
 {
     const tpi_entry *const entry = listed->context;
-    for (tpi_verdict *verdict = listed->verdicts;
-         verdict < listed->verdicts + listed->verdict_count; verdict++) {
+    TPI_EACH_VERDICT(verdict, listed) {
         const bool ran = tpi_failed(verdict) || (listed->running & tpi_tier_bit(verdict->tier));
         /* A tier that cannot run is one skipped test, however many parameters there are. */
-        if (!ran && verdict->parameter > 0)
+        if (!(listed->due & tpi_tier_bit(verdict->tier)) || (!ran && verdict->parameter > 0))
             continue;
         for (size_t i = 0; i < verdict->failure_count; i++)
             if (verdict->failures[i].has_case)
                 tpi_keep_command(&verdict->failures[i], program_invocation_name);
-        published_test *const test = &state.tests[verdict - state.driver->report.verdicts];
+        published_test *const test = &state.tests[state.test_count++];
         *test = (published_test){
             .stats.test = entry->instances[verdict->tier], .suite = entry->suite, .ran = ran};
         log_verdict(&test->stats, verdict, &listed->figures[verdict->tier]);
     }
 }
 
-bool tpi_start_publishing(tpi_driver *driver, size_t verdict_count,
+bool tpi_start_publishing(tpi_driver *driver, size_t most_verdicts,
                           const struct criterion_logger *logger)
 {
     state.driver = driver;
     state.logger = logger;
-    state.tests = calloc(verdict_count + 1, sizeof *state.tests);
-    state.test_count = state.tests ? verdict_count : 0;
+    state.tests = calloc(most_verdicts + 1, sizeof *state.tests);
+
     driver->sink = (tpi_sink){announce, log_results};
     return state.tests;
 }

@@ -8,7 +8,7 @@
 #include <criterion/logging.h>
 
 /* Makes room for so many verdicts, and becomes the driver's sink. False if memory has run out. */
-bool tpi_start_publishing(tpi_driver *driver, size_t verdict_count,
+bool tpi_start_publishing(tpi_driver *driver, size_t most_verdicts,
                           const struct criterion_logger *logger);
 
 /* Logs a suite's heading unless that has been done, and takes the tests that the driver had out of

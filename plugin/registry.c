@@ -68,7 +68,7 @@ struct criterion_test *tpi_make_instance(size_t entry_number, tp_tier tier, cons
     tpi_instance *const instance = need(malloc(sizeof *instance + size));
     snprintf(instance->identifier, size, "%s/%s/%s", test->suite, test->name, suffix);
     instance->entry = entry;
-    instance->entry_number = entry_number;
+
     instance->tier = tier;
     instance->data = (struct criterion_test_extra_data){
         .compiler_ = CR_COMPILER_,
@@ -103,6 +103,7 @@ void tp_register_test_(const tp_test_ *test, struct criterion_test **slots)
     }
     tpi_entry *const entry = need(calloc(1, sizeof *entry));
     entry->test = test;
+    entry->number = tpi_entry_count;
     tpi_entries[tpi_entry_count++] = entry;
     /* Every new start of the program runs every constructor, and needs only its own test. */
     if (is_child)

@@ -9,6 +9,7 @@
 
 typedef struct tpi_entry {
     const tp_test_ *test;
+    size_t number; /* in tpi_entries */
 
     /* The rest is set only in the runner. A test with bad options has one instance, in scalar's
      * place, to report them. */
@@ -22,7 +23,6 @@ typedef struct tpi_instance {
     struct criterion_test_extra_data data;
     struct criterion_test test;
     tpi_entry *entry;
-    size_t entry_number;
     tp_tier tier;
     char identifier[]; /* suite/name/tier */
 } tpi_instance;

@@ -77,15 +77,15 @@ static void drive(const struct criterion_test_set *set)
     };
     if (tpi_open_driver(driver) && tpi_check_outputs(error))
         tpi_list_tests(&run.listing, driver, set);
-    if (!tpi_start_publishing(driver, run.listing.verdict_count, run.original_logger) ||
+    const size_t count = run.listing.tests.size / sizeof(tpi_listed_test);
+    if (!tpi_start_publishing(driver, count * TP_TIER_COUNT, run.original_logger) ||
         !set_environment())
         tpi_fail_with(error, "cannot set up the run: %s", tp_status_text(TP_ERROR_MEMORY));
     if (!tpi_find_hooks(tpi_after_suite, tpi_after_all))
         tpi_fail_with(
             error,
             "this version of Criterion does not keep its hooks where tierparity looks for them");
-    tpi_drive(driver, (tpi_listed_test *)run.listing.tests.bytes,
-              run.listing.tests.size / sizeof(tpi_listed_test));
+    tpi_drive(driver, (tpi_listed_test *)run.listing.tests.bytes, count);
     tpi_release_parameters(&run.listing);
 }
 

@@ -17,7 +17,7 @@ ParityTest(covariance, inexact, .tiers = "avx2,neon")
     TP_RESULT(inexact_sum(plane, mean, plane + 1, mean, width, height, plane_stride));
 }
 
-ParityTest(covariance, exact, .tiers = "avx2,neon")
+ParityTest(covariance, exact)
 {
     TP_LENGTH(width, .min = 1, .max = 256);
     TP_LENGTH(height, .min = 1, .max = 64);

@@ -3,7 +3,7 @@
 
 #include <tierparity/criterion.h>
 
-ParityTest(vec, add, .tiers = "sse2,avx2,neon")
+ParityTest(vec, add)
 {
     TP_LENGTH(n);
     TP_IN(float, a, n);

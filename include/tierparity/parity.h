@@ -2,11 +2,14 @@
  *
  * Every kind of test takes these options:
  *   .tiers = "sse2,avx2"   the tiers to test; without it, every tier of this architecture
+ *   .tiers = "-avx512"     leaves one out; any other entry that no test lists is run anyway
+
  *   .reference = "sse2"    the tier to compare with; without it, scalar or a route's lowest
  *   .via = routes          reaches code that has a dispatcher of its own
  *   .flush_to_zero = true  also runs the cases with subnormals flushed
  *   .rounding_modes = true also runs them rounding up, down and towards zero
- *   a tolerance            the default for the body; its .ulp leaves integers exact */
+ *   a tolerance            the default for the body. Integers never take its .ulp, and take its
+ *                          .abs and .rel only if the body compares no floats. */
 #ifndef TIERPARITY_PARITY_H
 #define TIERPARITY_PARITY_H
 

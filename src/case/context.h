@@ -12,6 +12,7 @@
 enum {
     TPI_REMEMBERED_FUNCTIONS = 256,
     TPI_REMEMBERED_DOMAINS = 8,
+    TPI_REMEMBERED_SITES = 256,
     TPI_BAND_SIZE = 8192,
 };
 
@@ -56,6 +57,10 @@ typedef struct tpi_remembered {
         uintptr_t address;
         uint64_t identity;
     } functions[TPI_REMEMBERED_FUNCTIONS];
+    struct tpi_noted_site {
+        const tp_site_ *site;
+        tpi_output_note *note;
+    } sites[TPI_REMEMBERED_SITES];
     struct tpi_resolved_bounds {
         bool is_set;
         int finite;
@@ -79,6 +84,7 @@ typedef struct tpi_case_context {
 
     /* All runs. */
     const tpi_body *body;
+    tpi_journal *journal; /* may be null */
     bool ever_declared;
     tpi_modes outside_modes; /* each run starts from them, and restores them */
     tpi_traps traps;
@@ -131,6 +137,12 @@ static inline void tpi_declaring(const tp_site_ *site)
     if (__builtin_expect(!tpi_on_body_thread, 0))
         tpi_refuse_to_declare(site);
     tpi_context.seen->declared = true;
+}
+
+/* Whether this run's outputs are noted in the journal. */
+static inline bool tpi_notes_outputs(void)
+{
+    return tpi_context.role == TPI_REFERENCE && tpi_context.journal && !tpi_context.current->timed;
 }
 
 void tpi_exceed_limit(const tp_site_ *site);

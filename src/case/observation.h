@@ -97,15 +97,17 @@ typedef struct tpi_known_element {
 typedef struct tpi_usage {
     tpi_tier_set offered; /* tiers for which some kernel that was called has an entry */
     tpi_tier_set chosen;
-    bool asked;         /* tp_current_tier() was called */
-    bool asked_in_call; /* ... inside a checked call */
-    uint64_t pointers;  /* a digest of the functions given to TP_CALL_PTR, or 0 */
+    tpi_tier_set owners; /* for each of those entries, the lowest tier that has its function */
+    bool asked;          /* tp_current_tier() was called */
+    bool asked_in_call;  /* ... inside a checked call */
+    uint64_t pointers;   /* a digest of the functions given to TP_CALL_PTR, or 0 */
 } tpi_usage;
 
 static inline void tpi_add_usage(tpi_usage *total, const tpi_usage *usage)
 {
     total->offered |= usage->offered;
     total->chosen |= usage->chosen;
+    total->owners |= usage->owners;
     total->asked |= usage->asked;
     total->asked_in_call |= usage->asked_in_call;
     total->pointers += usage->pointers;
@@ -113,8 +115,9 @@ static inline void tpi_add_usage(tpi_usage *total, const tpi_usage *usage)
 
 static inline bool tpi_same_usage(const tpi_usage *a, const tpi_usage *b)
 {
-    return a->offered == b->offered && a->chosen == b->chosen && a->asked == b->asked &&
-           a->asked_in_call == b->asked_in_call && a->pointers == b->pointers;
+    return a->offered == b->offered && a->chosen == b->chosen && a->owners == b->owners &&
+           a->asked == b->asked && a->asked_in_call == b->asked_in_call &&
+           a->pointers == b->pointers;
 }
 
 /* The tiers whose presence could have changed what the code did. */

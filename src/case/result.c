@@ -87,6 +87,9 @@ void tp_declare_expect_(const tp_site_ *site, const tp_options_ *options, const 
 
     tpi_observation *const seen = tpi_context.seen;
     const uint64_t bits = tpi_load(site->type, actual, 0);
+    if (tpi_notes_outputs())
+        tpi_note_expectation(tpi_context.journal,
+                             &(tpi_result){.site = site, .bits = bits, .tolerance = tolerance});
     double error = 0;
     const bool matches = tpi_matches_exact(site->type, bits, exact, &tolerance, &error);
     seen->checks++;

@@ -154,6 +154,8 @@ tpi_observation *tpi_run_case(const tpi_case *self, tpi_role role)
     if (self->timed)
         seen->nanoseconds = tpi_stop_stopwatch();
     tpi_check_buffers();
+    if (returned && tpi_notes_outputs())
+        tpi_note_outputs(tpi_context.journal);
     if (tpi_context.uses_arena)
         tpi_leave_arena();
     tpi_context.ever_declared |= seen->declared;

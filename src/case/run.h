@@ -3,7 +3,7 @@
 #define TPI_CASE_RUN_H
 
 #include "case/case.h"
-#include "case/observation.h"
+#include "case/journal.h"
 #include "os/arena.h"
 
 #include <tierparity/internal/test.h>
@@ -30,9 +30,12 @@ typedef struct tpi_body {
     tpi_observation *seen;
 } tpi_body;
 
-/* Limits the process to a tier, and starts recording how that is consulted. Call it before the
- * fixtures, which may consult it too. */
-void tpi_enter_tier(tp_tier tier);
+/* Has all later calls of kernels, and the reference's outputs, noted in an empty journal. */
+void tpi_keep_journal(tpi_journal *journal);
+
+/* Limits the process to a tier, less those that it is to avoid, and starts recording how that is
+ * consulted. Call it before the fixtures, which may consult it too. */
+void tpi_enter_tier(tp_tier tier, tpi_tier_set avoided);
 
 /* From now on, a fork counts as having called a kernel with an entry for every tier. */
 void tpi_watch_forks(void);

@@ -2,9 +2,9 @@
 #include "base/random.h"
 #include "case/call.h"
 #include "case/context.h"
+
 #include "tier/override.h"
 
-#include <dlfcn.h>
 #include <pthread.h>
 
 /* Threads of a pool share the record, and the usual call changes nothing in it. */
@@ -15,14 +15,34 @@ static void include(tpi_tier_set *set, tpi_tier_set tiers)
         __atomic_fetch_or(set, tiers, __ATOMIC_RELAXED);
 }
 
-static void on_dispatch(tpi_tier_set offered, tp_tier chosen)
+static tp_tier owner_of(const tp_kernel_ *kernel, const tp_kernel_entry_ *chosen)
 {
+    tp_tier owner = chosen->tier;
+    for (const tp_kernel_entry_ *entry = kernel->entries; entry < kernel->entries + kernel->count;
+         entry++)
+        if (entry->function == chosen->function && entry->tier < owner)
+            owner = entry->tier;
+    return owner;
+}
+
+/* `noted` has the tiers whose entries the journal already lists as having run. */
+static void on_dispatch(const tp_kernel_ *kernel, const tp_kernel_entry_ *entry,
+                        tpi_tier_set *noted)
+{
+    const tpi_tier_set chosen = tpi_tier_bit(entry->tier);
+    const tpi_tier_set owner = tpi_tier_bit(owner_of(kernel, entry));
+    if (tpi_context.journal && !(__atomic_load_n(noted, __ATOMIC_RELAXED) & chosen)) {
+        include(noted, chosen);
+        tpi_note_entries(tpi_context.journal, kernel, entry);
+    }
     if (tpi_on_body_thread) {
-        tpi_context.own_usage.offered |= offered;
-        tpi_context.own_usage.chosen |= tpi_tier_bit(chosen);
+        tpi_context.own_usage.offered |= kernel->tiers;
+        tpi_context.own_usage.chosen |= chosen;
+        tpi_context.own_usage.owners |= owner;
     } else {
-        include(&tpi_context.others_usage.offered, offered);
-        include(&tpi_context.others_usage.chosen, tpi_tier_bit(chosen));
+        include(&tpi_context.others_usage.offered, kernel->tiers);
+        include(&tpi_context.others_usage.chosen, chosen);
+        include(&tpi_context.others_usage.owners, owner);
     }
 }
 
@@ -33,7 +53,6 @@ static void on_ask(void)
         __atomic_store_n(&tpi_context.others_usage.asked_in_call, true, __ATOMIC_RELAXED);
 }
 
-/* A number for a function that is the same in every process, wherever its module is loaded. */
 static uint64_t identify(tp_function_ function)
 {
     struct tpi_function_identity uncached = {0};
@@ -42,12 +61,8 @@ static uint64_t identify(tp_function_ function)
         tpi_on_body_thread
             ? &tpi_context.remembered.functions[tpi_random(address, 0) % TPI_REMEMBERED_FUNCTIONS]
             : &uncached;
-    if (cache->address != address) {
-        Dl_info module = {0};
-        dladdr((const void *)address, &module);
-        cache->address = address;
-        cache->identity = tpi_random(address - (uintptr_t)module.dli_fbase, 0) | 1;
-    }
+    if (cache->address != address)
+        *cache = (struct tpi_function_identity){address, tpi_identify_function(function)};
     return cache->identity;
 }
 
@@ -72,11 +87,16 @@ void tpi_watch_forks(void)
     pthread_atfork(on_fork, NULL, NULL);
 }
 
-void tpi_enter_tier(tp_tier tier)
+void tpi_keep_journal(tpi_journal *journal)
+{
+    tpi_context.journal = journal;
+}
+
+void tpi_enter_tier(tp_tier tier, tpi_tier_set avoided)
 {
     static const tpi_observer observer = {on_dispatch, on_ask, tpi_probe_call, on_call};
     tpi_set_observer(&observer);
-    tpi_cap_process(tpi_tier_closure(tier));
+    tpi_cap_process(tpi_tier_closure(tier) & ~avoided);
 }
 
 void tpi_leave_tier(void)

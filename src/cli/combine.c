@@ -6,7 +6,6 @@
 #include "report/html.h"
 #include "report/json.h"
 #include "report/verdict.h"
-#include "tier/list.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -145,12 +144,8 @@ void tpi_check_coverage(tpi_report *whole)
     tpi_run *const run = &whole->run;
     if (run->error[0])
         return;
-    char missing[TPI_MESSAGE_SIZE];
-    tpi_name_tiers(tpi_missing_tiers(whole, run->required), missing);
-    run->ran_nothing = !*missing && !tpi_has_tested(whole);
-    if (*missing)
-        tpi_fail_with(run->error, "TIERPARITY_REQUIRE names tiers that no test ran: %s", missing);
-    else if (run->ran_nothing)
+    run->ran_nothing = tpi_check_required(whole) && !tpi_has_tested(whole);
+    if (run->ran_nothing)
         TPI_SET_TEXT(run->error, "no ParityTest ran");
 }
 

@@ -21,9 +21,11 @@ static void run_in_new_side(const tpi_search *search, tp_tier tier, const tpi_ca
     tpi_group *const group = search->groups[0];
     tpi_side_options options = search->side_options;
     options.debugger = search->job->debugger;
+    options.notes = (tpi_notes){0};
     tpi_side *side = tpi_open_live_side(&options, &group->pool, tier, TPI_TESTED, NULL);
     tpi_ask_alone(group, side, &(tpi_request){.task = TPI_DEBUG_CASE, .cases = chosen, .count = 1});
     tpi_end_side(&side);
+    tpi_free_notes(&options.notes);
 }
 
 /* A debugger that has started the program does not follow its forks. */
@@ -34,7 +36,7 @@ static void run_in_this_process(const tpi_search *search, tp_tier tier, const tp
     tpi_observation seen;
     const tpi_body body = {.test = test, .arena = &group->pool.arena, .seen = &seen};
     tpi_rewind_arena(&group->pool.arena, 0);
-    tpi_enter_tier(tier);
+    tpi_enter_tier(tier, search->job->test->avoided);
     if (test->options.init)
         test->options.init();
     tpi_open_runs(&body);

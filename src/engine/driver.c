@@ -2,7 +2,7 @@
 #include "engine/driver.h"
 
 #include "engine/shard.h"
-#include "engine/slower.h"
+#include "engine/unlisted.h"
 #include "engine/worker.h"
 #include "os/emulation.h"
 #include "tier/list.h"
@@ -26,93 +26,39 @@ bool tpi_open_driver(tpi_driver *driver)
     return !error[0];
 }
 
-/* Verdicts */
-
-bool tpi_would_run(const tpi_driver *driver, const tp_test_ *test, tpi_tier_set tiers)
+bool tpi_would_run(const tpi_driver *driver, const tpi_listed_test *listed)
 {
-    tpi_test_tiers own;
-    if (!tpi_tiers_of_test(test, &own, (char[TPI_TEXT_SIZE]){""}))
-        return false;
-    TPI_EACH_TIER(tier, tiers & own.named)
-        if (tpi_skip_reason(tier, own.reference, &driver->settings) == TPI_UNDECIDED)
-            return true;
-    return false;
+    tpi_listed_test trial = *listed;
+    tpi_choose_tiers(&trial, &driver->settings, (char[TPI_TEXT_SIZE]){""});
+    return tpi_tiers_of_job(&trial);
 }
 
-static void start_verdicts(tpi_driver *driver, tpi_listed_test *listed)
-{
-    tpi_test_tiers tiers;
-    char error[TPI_TEXT_SIZE];
-    const bool is_valid = tpi_tiers_of_test(&listed->test.written, &tiers, error);
-    listed->selected &= is_valid ? tiers.named : tpi_tier_bit(TP_TIER_SCALAR);
-    listed->verdicts = &driver->report.verdicts[driver->report.count];
-    TPI_EACH_TIER(tier, listed->selected) {
-        tpi_verdict *const verdict = &listed->verdicts[listed->verdict_count++];
-        tpi_start_verdict(verdict, &listed->test, tier, is_valid ? tiers.reference : tier,
-                          &driver->settings);
-        if (!is_valid)
-            tpi_refuse_verdict(verdict, error);
-        listed->running |= verdict->outcome == TPI_UNDECIDED ? tpi_tier_bit(tier) : 0;
-    }
-    driver->report.count += listed->verdict_count;
-}
-
-/* Returns whether the run goes on. */
-static bool finish(const tpi_driver *driver, tpi_listed_test *listed)
-{
-    bool failed = false;
-    for (size_t i = 0; i < listed->verdict_count; i++)
-        failed = failed || tpi_failed(&listed->verdicts[i]);
-    tpi_mark_same_code(listed->verdicts, listed->verdict_count);
-    tpi_mark_slower(listed->verdicts, listed->verdict_count);
-    if (driver->sink.finished)
-        driver->sink.finished(listed);
-    return !failed || !driver->stops_at_failure;
-}
-
-/* Gives the tiers that were to run one outcome, for a job that has no result. */
-static void lose_job(const tpi_listed_test *listed, tpi_outcome outcome, const char *text)
-{
-    for (tpi_verdict *verdict = listed->verdicts;
-         verdict < listed->verdicts + listed->verdict_count; verdict++)
-        if (listed->running & tpi_tier_bit(verdict->tier)) {
-            verdict->outcome = outcome;
-            TPI_SET_TEXT(verdict->text, text);
-        }
-}
+/* Jobs */
 
 static void keep_result(tpi_driver *driver, tpi_listed_test *listed, tpi_job_result *result)
 {
-    for (tpi_verdict *verdict = listed->verdicts;
-         verdict < listed->verdicts + listed->verdict_count; verdict++) {
-        if (!(listed->running & tpi_tier_bit(verdict->tier)))
-            continue;
-        if (result->error[0]) {
-            tpi_free_verdict(&result->verdicts[verdict->tier]);
-            tpi_refuse_verdict(verdict, result->error);
-            continue;
-        }
-        *verdict = result->verdicts[verdict->tier];
-        verdict->emulated = tpi_emulator();
-        /* It would otherwise count as not run, which fails nothing. */
-        if (verdict->outcome == TPI_UNDECIDED)
-            tpi_refuse_verdict(verdict, "the engine left it without a verdict.");
-    }
-    memcpy(listed->figures, result->figures, sizeof listed->figures);
-    driver->logged.warnings += result->logged.warnings;
-    driver->logged.errors += result->logged.errors;
+    tpi_keep_verdicts(listed, result);
+    driver->logged.warnings += listed->only_visits ? 0 : result->logged.warnings;
+    driver->logged.errors += listed->only_visits ? 0 : result->logged.errors;
     tpi_keep_track(&driver->records, &result->track);
     free(result->track.bytes);
 }
 
-/* Jobs */
+/* A tier that was added belongs to the shard of its test, with the whole of any sweep. */
+static tpi_portion portion_of_job(const tpi_driver *driver, const tpi_listed_test *listed)
+{
+    if (listed->only_visits)
+        return (tpi_portion){1, 2};
+    return driver->is_adding ? (tpi_portion){0, 1}
+                             : tpi_portion_of_test(&driver->settings, listed->number);
+}
 
 /* Runs the job, unless there is a worker to give it to. Returns whether the worker has it. */
 static bool start(tpi_driver *driver, tpi_listed_test *listed, tpi_worker *worker)
 {
     if (driver->sink.started)
         driver->sink.started(listed);
-    if (!listed->running)
+    if (!tpi_tiers_of_job(listed))
         return false;
     tpi_bytes recorded = {0};
     char error[TPI_TEXT_SIZE];
@@ -120,12 +66,14 @@ static bool start(tpi_driver *driver, tpi_listed_test *listed, tpi_worker *worke
     const tpi_job job = {
         .test = &listed->test,
         .settings = &driver->settings,
-        .running = listed->running,
-        .reference = listed->verdicts->reference,
-        .portion = tpi_portion_of_test(&driver->settings, listed->number),
+        .running = tpi_tiers_of_job(listed),
+        .reference = listed->tiers.reference,
+        .portion = portion_of_job(driver, listed),
+        .only_visits = listed->only_visits,
+        .is_recorded = listed->running & ~listed->due,
         .timeout =
             driver->debugger ? 0 : listed->timeout * (tpi_emulator() ? emulated_slowdown : 1),
-        .debugger = driver->debugger,
+        .debugger = listed->only_visits ? NULL : driver->debugger,
         .show_progress = driver->show_progress,
         .recorded = tpi_cursor_of(&recorded),
     };
@@ -138,7 +86,7 @@ static bool start(tpi_driver *driver, tpi_listed_test *listed, tpi_worker *worke
     }
     free(recorded.bytes);
     if (!is_ready)
-        lose_job(listed, TPI_CANNOT_RUN, error);
+        tpi_lose_job(listed, TPI_CANNOT_RUN, error);
     return is_ready && worker;
 }
 
@@ -146,10 +94,44 @@ static void hear_worker(tpi_driver *driver, tpi_worker *worker, tpi_listed_test 
 {
     tpi_job_result result = {0};
     char how[TPI_TEXT_SIZE];
-    if (tpi_take_result(worker, listed->running, &result, how))
+    if (tpi_take_result(worker, tpi_tiers_of_job(listed), &result, how))
         keep_result(driver, listed, &result);
     else
-        lose_job(listed, TPI_NO_VERDICT, how);
+        tpi_lose_job(listed, TPI_NO_VERDICT, how);
+}
+
+/* Returns whether the run goes on. */
+static bool publish(const tpi_driver *driver, tpi_listed_test *listed,
+                    const tpi_listed_test *parameters, size_t count)
+{
+    tpi_conclude_verdicts(listed, parameters, count);
+    if (driver->sink.finished)
+        driver->sink.finished(listed);
+    return !driver->stops_at_failure || !tpi_has_failed(listed);
+}
+
+static bool finish(const tpi_driver *driver, tpi_listed_test *listed)
+{
+    listed->only_visits = false;
+    listed->is_waiting = tpi_needs_other_parameters(listed);
+    return listed->is_waiting || publish(driver, listed, listed, 1);
+}
+
+/* If the run has stopped early, other parameters may be missing, and nothing can be concluded. */
+static bool finish_waiting(const tpi_driver *driver, bool goes_on)
+{
+    tpi_listed_test *const end = driver->tests + driver->test_count;
+    const bool is_whole = goes_on;
+    for (tpi_listed_test *first = driver->tests, *next; first < end; first = next) {
+        for (next = first + 1; next < end && next->test.parameter_number > 0;)
+            next++;
+        for (tpi_listed_test *listed = first; listed < next; listed++) {
+            if (listed->is_waiting)
+                goes_on &= publish(driver, listed, first, is_whole ? (size_t)(next - first) : 0);
+            listed->is_waiting = false;
+        }
+    }
+    return goes_on;
 }
 
 /* Returns the number of a worker that has something to say, or `count` if none has a job. */
@@ -164,16 +146,15 @@ static size_t await_worker(const tpi_worker *workers, tpi_listed_test *const *jo
     while (is_busy && poll(sockets, count, -1) < 0)
         continue;
     size_t ready = 0;
-    while (ready < count && !sockets[ready].revents)
+    while (ready < count && !(jobs[ready] && sockets[ready].revents))
         ready++;
     return ready;
 }
 
-static void run_tests(tpi_driver *driver, size_t count)
+/* Runs the due tiers of every test. Returns whether the run goes on. */
+static bool run_round(tpi_driver *driver, tpi_worker *workers, size_t count)
 {
-    tpi_worker workers[count + 1];
     tpi_listed_test *jobs[count + 1];
-    memset(workers, 0, sizeof workers);
     memset(jobs, 0, sizeof jobs);
     bool goes_on = true;
     for (tpi_listed_test *next = driver->tests; goes_on;) {
@@ -181,9 +162,9 @@ static void run_tests(tpi_driver *driver, size_t count)
         while (i < count && jobs[i])
             i++;
         if (next < driver->tests + driver->test_count && (i < count || !count)) {
-            if (next->selected && start(driver, next, count ? &workers[i] : NULL))
+            if (next->due && start(driver, next, count ? &workers[i] : NULL))
                 jobs[i] = next;
-            else if (next->selected)
+            else if (next->due)
                 goes_on = finish(driver, next);
             next++;
         } else if ((i = await_worker(workers, jobs, count)) < count) {
@@ -191,44 +172,93 @@ static void run_tests(tpi_driver *driver, size_t count)
             goes_on = finish(driver, jobs[i]);
             jobs[i] = NULL;
         } else {
-            goes_on = false;
+            break;
         }
     }
-    for (size_t i = 0; i < count; i++)
+    return finish_waiting(driver, goes_on);
+}
+
+/* Starts the verdicts of the entries that no test lists. Returns whether there are any. */
+static bool add_unlisted_tiers(tpi_driver *driver)
+{
+    if (!tpi_find_unlisted_tiers(driver->tests, driver->test_count, &driver->settings))
+        return tpi_fail_with(driver->report.run.error, "%s", tp_status_text(TP_ERROR_MEMORY));
+    bool has_added = false;
+    for (tpi_listed_test *listed = driver->tests; listed < driver->tests + driver->test_count;
+         listed++) {
+        if (tpi_portion_of_test(&driver->settings, listed->number).index)
+            listed->due = 0;
+        tpi_start_due_verdicts(listed, &driver->settings);
+        has_added |= listed->due != 0;
+    }
+    driver->is_adding = true;
+    return has_added;
+}
+
+/* An added tier may reach further kernels, so there can be several rounds. */
+static void run_rounds(tpi_driver *driver, size_t worker_count)
+{
+    tpi_worker workers[worker_count + 1];
+    memset(workers, 0, sizeof workers);
+    while (run_round(driver, workers, worker_count) && !driver->settings.replaying &&
+           add_unlisted_tiers(driver))
+        continue;
+    for (size_t i = 0; i < worker_count; i++)
         tpi_end_worker(&workers[i]);
+}
+
+static size_t room_for_verdicts(const tpi_listed_test *listed)
+{
+    return (size_t)__builtin_popcount(listed->selected | listed->tiers.unlisted);
+}
+
+/* Each test has room in the report for the tiers that may be added. */
+static bool start_verdicts(tpi_driver *driver, tpi_listed_test *tests, size_t count)
+{
+    const tpi_settings *const settings = &driver->settings;
+    tpi_verdict *room = driver->report.verdicts = calloc(count * TP_TIER_COUNT + 1, sizeof *room);
+    for (tpi_listed_test *listed = tests; room && listed < tests + count; listed++) {
+        char error[TPI_TEXT_SIZE];
+        const bool is_valid = tpi_choose_tiers(listed, settings, error);
+        listed->verdicts = room;
+        room += room_for_verdicts(listed);
+        tpi_start_due_verdicts(listed, settings);
+        if (!is_valid && listed->selected) {
+            tpi_refuse_verdict(listed->verdicts, error);
+            listed->running = 0;
+        }
+    }
+    return room || tpi_fail_with(driver->report.run.error, "%s", tp_status_text(TP_ERROR_MEMORY));
+}
+
+static void gather_verdicts(tpi_driver *driver)
+{
+    tpi_report *const report = &driver->report;
+    tpi_tier_set selected = 0;
+    for (tpi_listed_test *listed = driver->tests; listed < driver->tests + driver->test_count;
+         listed++) {
+        listed->verdicts = memmove(&report->verdicts[report->count], listed->verdicts,
+                                   listed->verdict_count * sizeof *listed->verdicts);
+        report->count += listed->verdict_count;
+        selected |= listed->selected;
+        tpi_free_notes(&listed->notes);
+    }
+    char names[TPI_MESSAGE_SIZE];
+    tpi_name_tiers(selected, names);
+    if (driver->settings.tiers && selected && !(driver->settings.tiers & selected))
+        tpi_fail_with(report->run.error, "TIERPARITY_TIERS matches no test; the tests have %s",
+                      names);
 }
 
 void tpi_drive(tpi_driver *driver, tpi_listed_test *tests, size_t count)
 {
-    tpi_report *const report = &driver->report;
-    size_t most = 1;
-    for (size_t i = 0; i < count; i++)
-        most += (size_t)__builtin_popcount(tests[i].selected);
-    if (report->run.error[0])
+    if (driver->report.run.error[0] || !start_verdicts(driver, tests, count))
         return;
-    report->verdicts = calloc(most, sizeof *report->verdicts);
-    if (!report->verdicts) {
-        TPI_SET_TEXT(report->run.error, tp_status_text(TP_ERROR_MEMORY));
-        return;
-    }
     driver->tests = tests;
     driver->test_count = count;
-    tpi_tier_set selected = 0;
-    for (size_t i = 0; i < count; i++) {
-        start_verdicts(driver, &tests[i]);
-        selected |= tests[i].selected;
-    }
-    if (driver->settings.tiers && selected && !(driver->settings.tiers & selected)) {
-        char names[TPI_MESSAGE_SIZE];
-        tpi_name_tiers(selected, names);
-        tpi_fail_with(report->run.error, "TIERPARITY_TIERS matches no test; the tests have %s",
-                      names);
-        tpi_free_report(report);
-        driver->test_count = 0;
-        return;
-    }
     /* Another test beside it would disturb a timing. */
-    run_tests(driver, tpi_min(driver->worker_count, driver->settings.bench ? 1 : count));
+    run_rounds(driver, tpi_min(driver->worker_count, driver->settings.bench ? 1 : count));
+    gather_verdicts(driver);
 }
 
 /* The run as a whole */
@@ -274,11 +304,9 @@ void tpi_finish_run(tpi_driver *driver, bool others_failed)
     if (error[0])
         return;
     const bool failed = others_failed || !tpi_report_passed(&driver->report);
-    char missing[TPI_MESSAGE_SIZE];
-    tpi_name_tiers(tpi_missing_tiers(&driver->report, driver->settings.required), missing);
-    if (missing[0])
-        tpi_fail_with(error, "TIERPARITY_REQUIRE names tiers that no test ran: %s", missing);
-    else if (!failed && !driver->may_run_nothing && tpi_ran_nothing(driver))
+    if (!tpi_check_required(&driver->report))
+        return;
+    if (!failed && !driver->may_run_nothing && tpi_ran_nothing(driver))
         refuse_empty_run(&driver->report);
     /* A replay is of one test. Several that pass by it show that the variable was left set. */
     else if (driver->settings.replaying && !failed && count_running_tests(driver) > 1)

@@ -10,7 +10,8 @@
 #include "engine/job.h"
 #include "engine/records.h"
 
-/* Either may be null. Only a test with a selected tier is announced. */
+/* Either may be null. They are called for the due tiers of a test, if it has any, and again for
+ * those that are added. */
 typedef struct tpi_sink {
     void (*started)(tpi_listed_test *listed);
     void (*finished)(tpi_listed_test *listed);
@@ -35,14 +36,15 @@ typedef struct tpi_driver {
     tpi_records records;
     tpi_listed_test *tests;
     size_t test_count;
+    bool is_adding; /* the tests' own tiers have run */
 } tpi_driver;
 
 /* Reads the settings, and opens the records that they name. Until the driver is closed, the thread
  * has the default floating-point modes. */
 bool tpi_open_driver(tpi_driver *driver);
 
-/* Whether a test has one of these tiers that would run, so that its parameters are needed. */
-bool tpi_would_run(const tpi_driver *driver, const tp_test_ *test, tpi_tier_set tiers);
+/* Whether a test would have a job, so that its parameters are needed. */
+bool tpi_would_run(const tpi_driver *driver, const tpi_listed_test *listed);
 
 /* Only once. The parameters of a test are next to each other, and all outlive the driver. */
 void tpi_drive(tpi_driver *driver, tpi_listed_test *tests, size_t count);

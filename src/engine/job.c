@@ -3,6 +3,7 @@
 #include "engine/ending.h"
 #include "engine/evidence.h"
 #include "engine/first.h"
+#include "engine/outputs.h"
 #include "engine/phases.h"
 #include "judge/distances.h"
 
@@ -57,7 +58,7 @@ static void follow_plan_and_sweep(tpi_search *search)
     if (!search->is_visiting)
         follow_plan(search, TPI_PLAN_ENDED);
     search->is_visiting = false;
-    if (search->plan.shape.has_exhaustive && tpi_active_tiers(search))
+    if (search->plan.shape.has_exhaustive && tpi_active_tiers(search) && !search->job->only_visits)
         tpi_sweep_tiers(search, is_shared ? search->job->portion : (tpi_portion){0, 1});
 }
 
@@ -105,11 +106,23 @@ static bool has_compared_values(const tpi_search *search)
     return false;
 }
 
+/* The sides have ended, and left their notes. */
+static void warn(const tpi_search *search, const tpi_tier_run *run)
+{
+    const bool whole_plan = search->result->has_whole_plan && !run->verdict->cut_short;
+    tpi_tally_warnings(&run->tally, run->verdict, whole_plan);
+    if (whole_plan)
+        tpi_warn_of_outputs(&search->side_options.notes, run->verdict);
+}
+
 static void run_phases(tpi_search *search)
 {
     const tpi_job *const job = search->job;
     const bool is_own_shard = !job->portion.index;
     run_cases(search);
+    search->result->has_whole_plan =
+        is_own_shard && !job->settings->replaying && tpi_active_tiers(search);
+
     if (job->settings->bench && is_own_shard)
         tpi_time_tiers(search);
     TPI_EACH_TIER(tier, tpi_undecided_tiers(search))
@@ -117,17 +130,9 @@ static void run_phases(tpi_search *search)
     if (job->recorded.bytes && is_own_shard && tpi_active_tiers(search))
         tpi_compare_with_record(search);
     tpi_explain_failures(search);
-    if (job->settings->record[0] && is_own_shard && has_compared_values(search))
+    if (job->settings->record[0] && !job->is_recorded && is_own_shard &&
+        has_compared_values(search))
         tpi_record_track(search);
-    /* The reference's sites go with its side. */
-    TPI_EACH_TIER(tier, is_own_shard ? tpi_undecided_tiers(search) : 0) {
-        tpi_verdict *const verdict = search->runs[tier].verdict;
-        const bool whole_plan =
-            verdict->declared && !job->settings->replaying && !verdict->cut_short;
-        tpi_tally_warnings(&search->runs[tier].tally, verdict, whole_plan);
-        if (whole_plan)
-            tpi_warn_of_variety(&search->variety, verdict);
-    }
 
     tpi_evidence evidence = {0};
     const bool needs_evidence = tpi_options_of(search)->via && is_own_shard;
@@ -139,6 +144,8 @@ static void run_phases(tpi_search *search)
         TPI_EACH_TIER(tier, TPI_ALL_TIERS)
             tpi_end_side(&search->groups[0]->tested[tier]);
     }
+    TPI_EACH_TIER(tier, is_own_shard ? tpi_undecided_tiers(search) : 0)
+        warn(search, &search->runs[tier]);
     tpi_offer_to_debugger(search);
 }
 
@@ -182,6 +189,7 @@ static void search_tiers(tpi_search *search)
         if (search->result->verdicts[tier].outcome == TPI_UNDECIDED)
             search->result->verdicts[tier].outcome = TPI_OTHER_SHARD;
     search->result->logged = search->side_options.logged;
+    search->result->notes = search->side_options.notes;
     tpi_free_plan(&search->plan);
 }
 
@@ -225,6 +233,7 @@ void tpi_run_job(const tpi_job *job, tpi_job_result *result)
     TPI_EACH_TIER(tier, job->running)
         tpi_free_verdict(&result->verdicts[tier]);
     free(result->track.bytes);
+    tpi_free_notes(&result->notes);
     *result = (tpi_job_result){0};
     try_job(job, result, false);
 }

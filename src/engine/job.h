@@ -15,6 +15,8 @@ typedef struct tpi_job {
     tpi_tier_set running;
     tp_tier reference;
     tpi_portion portion;
+    bool only_visits;     /* as in a shard that the test does not belong to, but without a sweep */
+    bool is_recorded;     /* an earlier job of the test has made its track */
     double timeout;       /* for each tier, in seconds; 0 for none */
     const char *debugger; /* as in tpi_side_options; or null */
     tpi_progress_shower *show_progress;
@@ -35,10 +37,12 @@ typedef struct tpi_job_result {
     tpi_tier_figures figures[TP_TIER_COUNT];
     char error[TPI_TEXT_SIZE]; /* why the job could not run at all; the verdicts are then unset */
     tpi_log_counts logged;
-    tpi_bytes track; /* for TIERPARITY_RECORD, as it is stored */
+    tpi_notes notes;
+    bool has_whole_plan; /* the reference ran it, so the notes are complete */
+    tpi_bytes track;     /* for TIERPARITY_RECORD, as it is stored */
 } tpi_job_result;
 
-/* The caller frees the verdicts and the track. */
+/* The caller frees the verdicts, the notes and the track. */
 void tpi_run_job(const tpi_job *job, tpi_job_result *result);
 
 #endif

@@ -127,8 +127,7 @@ static void add_test(account *self, const tpi_listed_test *listed)
     bool failed = false;
     bool tried = false;
     bool left_out = self->run->extent == TPI_FILTERED;
-    for (const tpi_verdict *verdict = listed->verdicts;
-         verdict < listed->verdicts + listed->verdict_count; verdict++) {
+    TPI_EACH_VERDICT(verdict, listed) {
         const bool passed = verdict->outcome == TPI_PASSED;
         ran = ran || (passed && verdict->compared);
         compared = compared || (passed && (verdict->record_compared || verdict->known));

@@ -149,7 +149,7 @@ void tpi_count_case(tpi_search *search, tpi_tier_run *run, const tpi_judged *jud
     if (judged->number > search->cases_watched && reference->ending == TPI_FINISHED &&
         !reference->fault) {
         search->cases_watched = judged->number;
-        tpi_watch_variety(&search->variety, reference);
+
         if (tpi_options_of(search)->via)
             tpi_sample_case(&search->samples, judged->tried, reference);
     }

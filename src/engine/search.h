@@ -10,7 +10,7 @@
 #include "engine/job.h"
 #include "engine/samples.h"
 #include "engine/tally.h"
-#include "engine/variety.h"
+
 #include "explain/experiment.h"
 
 enum {
@@ -59,7 +59,7 @@ typedef struct tpi_search {
     size_t group_count;       /* only a sweep has more than one */
     tpi_group *groups[TPI_MOST_GROUPS];
     tpi_plan plan;
-    tpi_variety variety;
+
     tpi_samples samples;              /* of a routed test */
     tpi_tier_run runs[TP_TIER_COUNT]; /* of the leaders */
 } tpi_search;

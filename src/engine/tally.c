@@ -12,7 +12,7 @@ void tpi_tally_usage(tpi_tally *tally, const tpi_finding *finding)
     const tpi_observation *const reference = finding->seen[TPI_REFERENCE];
     const tpi_observation *const tested = finding->seen[TPI_TESTED];
     tpi_add_usage(&tally->usage, &tested->usage);
-    tally->entries_differed |= tested->usage.chosen != reference->usage.chosen;
+    tally->entries_differed |= tested->usage.owners != reference->usage.owners;
     tally->pointers_differed |= tested->usage.pointers != reference->usage.pointers;
     if (tested->dirty_upper && !tally->dirty_upper[0])
         TPI_SET_TEXT(tally->dirty_upper, tested->dirty_upper);
@@ -92,34 +92,31 @@ bool tpi_mostly_dropped(const tpi_verdict *verdict)
            (verdict->cases - verdict->dropped) * 100 < verdict->cases * LEAST_KEPT_PERCENT;
 }
 
-bool tpi_mostly_excused(const tpi_tally *tally, tpi_verdict *verdict)
+static bool is_mostly_excused(const tpi_tally *tally, const tpi_verdict *verdict)
 {
     const uint64_t left = tally->comparing_cases - tally->excused_cases;
-    if (!verdict->known || left * 100 >= tally->comparing_cases * LEAST_KEPT_PERCENT)
-        return false;
-    TPI_SET_TEXT(verdict->text, tally->last_excuse);
-    return true;
+    return verdict->known && left * 100 < tally->comparing_cases * LEAST_KEPT_PERCENT;
 }
 
 void tpi_tally_code(const tpi_tally *tally, tpi_verdict *verdict)
 {
     tpi_usage usage = tally->usage;
     usage.asked |= tally->fixtures_usage.asked;
-    usage.chosen |= verdict->declared ? 0 : tally->fixtures_usage.chosen;
+    usage.owners |= verdict->declared ? 0 : tally->fixtures_usage.owners;
     /* Code that reads the tier can do anything with it, unless it only fills a function table. */
     if (usage.asked_in_call || (usage.asked && !usage.pointers))
         return;
-    const tp_tier chosen = tpi_best_tier(usage.chosen | tpi_tier_bit(TP_TIER_SCALAR));
+    const tp_tier chosen = tpi_best_tier(usage.owners | tpi_tier_bit(TP_TIER_SCALAR));
     if (!usage.pointers && chosen != verdict->tier)
         verdict->same_as = chosen;
     else if (verdict->declared && !tally->pointers_differed && !tally->entries_differed &&
              verdict->tier != verdict->reference)
         verdict->same_as = verdict->reference;
     else if (usage.pointers)
-        verdict->code = tpi_random(usage.pointers, usage.chosen) | 1;
+        verdict->code = tpi_random(usage.pointers, usage.owners) | 1;
 }
 
-tpi_outcome tpi_find_empty_pass(const tpi_tally *tally, const tpi_verdict *verdict, bool routed)
+tpi_outcome tpi_find_empty_pass(const tpi_tally *tally, tpi_verdict *verdict, bool routed)
 {
     const tpi_usage *const usage = &tally->usage;
     const tpi_usage *const fixtures = &tally->fixtures_usage;
@@ -131,7 +128,11 @@ tpi_outcome tpi_find_empty_pass(const tpi_tally *tally, const tpi_verdict *verdi
         if (verdict->declared)
             return TPI_TIER_CACHED;
     }
-    if (verdict->declared && !verdict->compared && !tally->checks && !verdict->known)
+    if (is_mostly_excused(tally, verdict)) {
+        TPI_SET_TEXT(verdict->text, tally->last_excuse);
+        return TPI_KNOWN_TO_DIFFER;
+    }
+    if (verdict->declared && !verdict->compared && !tally->checks)
         return TPI_NOTHING_COMPARED;
     return TPI_UNDECIDED;
 }

@@ -40,12 +40,9 @@ bool tpi_mostly_dropped(const tpi_verdict *verdict);
 /* Sets which code ran, as far as the override can tell. */
 void tpi_tally_code(const tpi_tally *tally, tpi_verdict *verdict);
 
-/* Whether tp_known leaves so few cases that the tier has not been tested. If so, the verdict gets
- * a reason as its text. */
-bool tpi_mostly_excused(const tpi_tally *tally, tpi_verdict *verdict);
-
-/* For a test in which no case failed: why that proves nothing, or TPI_UNDECIDED. */
-tpi_outcome tpi_find_empty_pass(const tpi_tally *tally, const tpi_verdict *verdict, bool routed);
+/* For a test in which no case failed: why that proves nothing, or TPI_UNDECIDED. It may give the
+ * verdict a text to go with that. */
+tpi_outcome tpi_find_empty_pass(const tpi_tally *tally, tpi_verdict *verdict, bool routed);
 
 void tpi_tally_warnings(const tpi_tally *tally, tpi_verdict *verdict, bool whole_plan);
 

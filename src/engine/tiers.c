@@ -8,18 +8,27 @@
 #include <stdio.h>
 #include <tierparity/parity.h>
 
-static bool parse_option(const char *option, const char *list, bool single, tpi_tier_set *tiers,
-                         char error[TPI_TEXT_SIZE])
+static bool parse_one_tier(const char *option, const char *list, tpi_tier_set *tier,
+                           char error[TPI_TEXT_SIZE])
 {
     char message[TPI_MESSAGE_SIZE];
-    if (!tpi_parse_tiers(list, tiers, message))
-        snprintf(error, TPI_TEXT_SIZE, "%s: %s", option, message);
-    else if (!*tiers || (single && __builtin_popcount(*tiers) > 1))
-        snprintf(error, TPI_TEXT_SIZE, "%s must name %s tier", option,
-                 single ? "one" : "at least one");
-    else
-        return true;
-    return false;
+    if (!tpi_parse_tiers(list, tier, message))
+        return tpi_fail_with(error, "%s: %s", option, message);
+    return __builtin_popcount(*tier) == 1 || tpi_fail_with(error, "%s must name one tier", option);
+}
+
+/* It starts from the test's usual tiers in `named`. */
+static bool parse_own_tiers(const char *list, tpi_test_tiers *tiers, char error[TPI_TEXT_SIZE])
+{
+    char message[TPI_MESSAGE_SIZE];
+    tpi_tier_list parsed;
+    if (!tpi_parse_tier_list(list, &parsed, message))
+        return tpi_fail_with(error, ".tiers: %s", message);
+    tiers->named = tpi_tiers_in_list(parsed, tiers->named);
+    tiers->left_out = parsed.left_out;
+    /* Otherwise "-avx512" would run that tier's entries all the same, as avx512icl. */
+    tiers->avoided = parsed.named ? 0 : parsed.left_out & ~tpi_tier_closure(tiers->reference);
+    return tiers->named || tpi_fail_with(error, ".tiers must name at least one tier");
 }
 
 /* The lowest of these tiers that this architecture has, or else of all. */
@@ -34,7 +43,7 @@ static bool tiers_of_routes(const tp_route *routes, tpi_tier_set *tiers, char er
     *tiers = 0;
     for (const tp_route *route = routes; route->tier; route++) {
         tpi_tier_set tier;
-        if (!parse_option("a route's .tier", route->tier, true, &tier, error))
+        if (!parse_one_tier("a route's .tier", route->tier, &tier, error))
             return false;
         if (*tiers & tier) {
             snprintf(error, TPI_TEXT_SIZE, ".via has two routes for %.40s", route->tier);
@@ -51,17 +60,21 @@ bool tpi_tiers_of_test(const tp_test_ *test, tpi_test_tiers *tiers, char error[T
 {
     const ParityTest_options *const options = &test->options;
     tpi_tier_set reachable = TPI_ALL_TIERS;
+    *tiers = (tpi_test_tiers){0};
     if (options->via && !tiers_of_routes(options->via, &reachable, error))
         return false;
     tiers->named = options->via         ? reachable
                    : test->kernel_tiers ? test->kernel_tiers
                                         : tpi_architecture_tiers(TPI_ARCH_HOST);
     tpi_tier_set reference = tpi_tier_bit(lowest(reachable));
-    if ((options->tiers && !parse_option(".tiers", options->tiers, false, &tiers->named, error)) ||
-        (options->reference &&
-         !parse_option(".reference", options->reference, true, &reference, error)))
+    if (options->reference && !parse_one_tier(".reference", options->reference, &reference, error))
         return false;
     tiers->reference = tpi_best_tier(reference);
+    if (options->tiers && !parse_own_tiers(options->tiers, tiers, error))
+        return false;
+    if (!options->signal && !options->exit_code)
+        tiers->unlisted = reachable & tpi_architecture_tiers(TPI_ARCH_HOST) & ~tiers->named &
+                          ~tiers->left_out & ~tpi_tier_bit(TP_TIER_SCALAR);
 
     const tpi_tier_set unreachable =
         (tiers->named | reference) & ~reachable & tpi_architecture_tiers(TPI_ARCH_HOST);

@@ -7,7 +7,10 @@
 #include "source/settings.h"
 
 typedef struct tpi_test_tiers {
-    tpi_tier_set named; /* each gets a verdict */
+    tpi_tier_set named;    /* each gets a verdict */
+    tpi_tier_set left_out; /* on purpose, with a minus sign */
+    tpi_tier_set avoided;  /* as in tpi_test */
+    tpi_tier_set unlisted; /* the others that it could run on, if a kernel has entries for them */
     tp_tier reference;
 } tpi_test_tiers;
 

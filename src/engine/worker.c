@@ -49,13 +49,28 @@ static tpi_test *take_job(tpi_cursor *in, tpi_cpu *cpu, tpi_job *job, tpi_settin
 
 /* The result */
 
+static void put_and_free(tpi_bytes *out, const tpi_bytes *block)
+{
+    tpi_put_block(out, block->bytes, block->size);
+    out->failed |= block->failed;
+    free(block->bytes);
+}
+
+static void take_copy(tpi_cursor *in, tpi_bytes *copy)
+{
+    const tpi_cursor block = tpi_take_block(in);
+    tpi_put_bytes(copy, block.bytes, block.size);
+}
+
 /* It frees what the result owns. */
 static void put_result(tpi_bytes *out, tpi_tier_set running, tpi_job_result *result)
 {
     tpi_put_bytes(out, result->figures, sizeof result->figures);
     tpi_put_bytes(out, &result->logged, sizeof result->logged);
-    tpi_put_block(out, result->track.bytes, result->track.size);
-    free(result->track.bytes);
+    tpi_put_number(out, result->has_whole_plan);
+    put_and_free(out, &result->track);
+    put_and_free(out, &result->notes.entries);
+    put_and_free(out, &result->notes.outputs);
     TPI_EACH_TIER(tier, running) {
         json_t *const object = tpi_encode_verdict(&result->verdicts[tier]);
         char *const text = json_dumps(object, JSON_COMPACT);
@@ -71,8 +86,10 @@ static bool take_result(tpi_cursor in, tpi_tier_set running, tpi_job_result *res
 {
     tpi_take_bytes(&in, result->figures, sizeof result->figures);
     tpi_take_bytes(&in, &result->logged, sizeof result->logged);
-    const tpi_cursor track = tpi_take_block(&in);
-    tpi_put_bytes(&result->track, track.bytes, track.size);
+    result->has_whole_plan = tpi_take_number(&in);
+    take_copy(&in, &result->track);
+    take_copy(&in, &result->notes.entries);
+    take_copy(&in, &result->notes.outputs);
     bool is_whole = true;
     TPI_EACH_TIER(tier, running) {
         json_t *const object = json_loads(tpi_take_text(&in), 0, NULL);

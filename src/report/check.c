@@ -14,9 +14,10 @@
 static void print_failures(tpi_listed_test *listed)
 {
     const tpi_invocation invocation = {program_invocation_name, false};
-    for (const tpi_verdict *verdict = listed->verdicts;
-         verdict < listed->verdicts + listed->verdict_count; verdict++) {
-        char *const text = tpi_failed(verdict) ? tpi_verdict_text(verdict, &invocation) : NULL;
+    TPI_EACH_VERDICT(verdict, listed) {
+        char *const text = tpi_failed(verdict) && (listed->due & tpi_tier_bit(verdict->tier))
+                               ? tpi_verdict_text(verdict, &invocation)
+                               : NULL;
         if (text)
             fprintf(stderr, "[FAIL] %s\n", text);
         free(text);
@@ -77,6 +78,8 @@ bool tp_check_(const tp_test_ *test)
     tpi_listed_test listed = {
         .test = {.written = *test, .parameter_number = uses_record ? number_repetition(name) : -1},
         .selected = TPI_ALL_TIERS,
+        .allowed = TPI_ALL_TIERS,
+        .demanded = driver.settings.replaying ? driver.settings.tiers : 0,
         .number = (uint32_t)name,
         .timeout = test->options.timeout,
     };

@@ -117,6 +117,10 @@ void tpi_write_notes(FILE *out, const tpi_verdict *verdict)
 {
     if (verdict->outcome != TPI_PASSED)
         return;
+    if (verdict->unlisted) {
+        start_note(out, "Note", verdict);
+        tpi_write_unlisted(out, verdict);
+    }
     for (size_t i = 0; i < verdict->warning_count; i++) {
         start_note(out, "Warning", verdict);
         tpi_write_warning(out, &verdict->warnings[i]);

@@ -10,6 +10,7 @@
 static const struct {
     const char *cell;
     const char *reason; /* the verdict's own text follows it */
+    const char *rest;   /* and then this, if it is not null */
 } outcomes[TPI_OUTCOME_COUNT] = {
     [TPI_UNDECIDED] = {"not run", "it was not run"},
     [TPI_NOT_ON_CPU] = {"not on CPU", "not on this CPU, which lacks "},
@@ -18,6 +19,18 @@ static const struct {
     [TPI_NOT_SELECTED] = {"not selected", "not in TIERPARITY_TIERS"},
     [TPI_OTHER_SHARD] = {"other shard", "in another share of TIERPARITY_SHARD"},
     [TPI_SKIPPED_BY_TEST] = {"skipped", ""},
+    [TPI_KNOWN_TO_DIFFER] = {"known to differ", "over 99% of its cases are excused as known: "},
+    [TPI_OUTPUT_UNWRITTEN] = {"FAILED", "nothing writes `",
+                              "` in any case, so comparing it proves nothing.\n"
+                              "Pass it to the code, or declare it with .compare = false."},
+    [TPI_INOUT_UNCHANGED] =
+        {"FAILED", "`",
+         "` never changes, and nothing else is compared, so this test proves nothing.\n"
+         "Declare the output that the code writes."},
+    [TPI_ZEROS_PASS] =
+        {"FAILED", "`",
+         "` would have passed every case as an array of zeros.\n"
+         "Tighten its tolerance or give it larger values; or declare it with .compare = false."},
     [TPI_NOT_CONSULTED] =
         {"FAILED",
          "nothing consulted the tier, so this test proves nothing.\n"
@@ -57,10 +70,21 @@ void tpi_write_warning(FILE *out, const tpi_warning *warning)
         [TPI_WARN_CONSTANT] = {"`", "` never varies, so comparing it proves little."},
         [TPI_WARN_MOSTLY_NAN] =
             {"`", "` is nearly always NaN, so comparing it proves little. Give the inputs bounds."},
+        [TPI_WARN_ZERO_PASSES] =
+            {"`", "` would have passed every case as 0, so comparing it proves little."},
         [TPI_WARN_SAME_CODE] = {"all of the tiers that this CPU has ran the same code.", ""},
         [TPI_WARN_STALE_KNOWN] = {"a known difference no longer occurs: ", ""},
     };
     fprintf(out, "%s%s%s", texts[warning->kind][0], warning->subject, texts[warning->kind][1]);
+}
+
+void tpi_write_unlisted(FILE *out, const tpi_verdict *verdict)
+{
+    const char *const tier = tp_tier_name(verdict->tier);
+    fprintf(out,
+            "A kernel has an entry for %s that no test lists. Add %s to .tiers, or -%s to leave it "
+            "out.\n",
+            tier, tier, tier);
 }
 
 static void write_replay_line(FILE *out, const tpi_verdict *verdict, const tpi_failure *failure,
@@ -121,8 +145,11 @@ void tpi_write_verdict(FILE *out, const tpi_verdict *verdict, const tpi_invocati
         fputs("TIERPARITY_STRICT makes a warning fail.\n", out);
         break;
     default:
-        fprintf(out, "%s%s\n", outcomes[verdict->outcome].reason, verdict->text);
+        fprintf(out, "%s%s%s\n", outcomes[verdict->outcome].reason, verdict->text,
+                outcomes[verdict->outcome].rest ? outcomes[verdict->outcome].rest : "");
     }
+    if (verdict->unlisted && tpi_failed(verdict))
+        tpi_write_unlisted(out, verdict);
 }
 
 char *tpi_verdict_text(const tpi_verdict *verdict, const tpi_invocation *invocation)

@@ -20,4 +20,7 @@ void tpi_write_warning(FILE *out, const tpi_warning *warning);
 /* Its cell in the matrix, such as "<= 2 ulp". */
 tpi_value_text tpi_verdict_cell(const tpi_verdict *verdict);
 
+/* A line that says why a tier ran which its test does not list. */
+void tpi_write_unlisted(FILE *out, const tpi_verdict *verdict);
+
 #endif

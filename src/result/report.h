@@ -55,7 +55,8 @@ void tpi_free_report(tpi_report *report);
 /* False if the run, a verdict or any other test of the program failed. */
 bool tpi_report_passed(const tpi_report *report);
 
-/* The tiers of `required` that passed or failed no test, and left none to another shard. */
-tpi_tier_set tpi_missing_tiers(const tpi_report *report, tpi_tier_set required);
+/* Fails the run, and returns false, unless each required tier had its own code tested, or left a
+ * test to another shard. */
+bool tpi_check_required(tpi_report *report);
 
 #endif

@@ -20,11 +20,15 @@ typedef enum tpi_outcome {
     TPI_NOT_SELECTED, /* by TIERPARITY_TIERS */
     TPI_OTHER_SHARD,
     TPI_SKIPPED_BY_TEST, /* text: its reason */
+    TPI_KNOWN_TO_DIFFER, /* text: a reason of tp_known */
     /* Failed. */
     TPI_FAILED_CASE, /* failures */
     TPI_NOT_CONSULTED,
     TPI_TIER_CACHED,
     TPI_NOTHING_COMPARED,
+    TPI_OUTPUT_UNWRITTEN, /* text: its name, as for the next two */
+    TPI_INOUT_UNCHANGED,
+    TPI_ZEROS_PASS,
     TPI_SAME_CODE,   /* on every route */
     TPI_NO_EVIDENCE, /* that the route ran code of its own */
     TPI_MOSTLY_DROPPED,
@@ -40,6 +44,7 @@ typedef enum tpi_warning_kind {
     TPI_WARN_DIRTY_UPPER, /* subject: the kernel */
     TPI_WARN_CONSTANT,    /* subject: the result */
     TPI_WARN_MOSTLY_NAN,
+    TPI_WARN_ZERO_PASSES,
     TPI_WARN_STALE_KNOWN, /* subject: its reason */
     TPI_WARN_SAME_CODE,
     TPI_WARNING_KIND_COUNT
@@ -72,6 +77,7 @@ typedef struct tpi_verdict {
     tp_tier reference;
     tpi_outcome outcome;
     bool emulated; /* the run was on an emulated CPU */
+    bool unlisted; /* a kernel has an entry for the tier, but the test does not list it */
     char text[TPI_TEXT_SIZE];
 
     tp_tier same_as; /* it ran only this tier's code; or TPI_NO_TIER */

@@ -87,12 +87,14 @@ typedef struct tpi_channel {
 
     tpi_page pages[2];
 
+    tpi_journal journal;
+
     /* Copies of the sites and texts that observations point to. They outlive a process. */
     size_t names_size;
     _Alignas(8) unsigned char names[TPI_NAMES_SIZE];
 } tpi_channel;
 
-#define TPI_PAGES_END tpi_round_up(offsetof(tpi_channel, names), TPI_HUGE_PAGE)
+#define TPI_PAGES_END tpi_round_up(offsetof(tpi_channel, journal), TPI_HUGE_PAGE)
 #define TPI_CHANNEL_SIZE tpi_round_up(sizeof(tpi_channel), TPI_HUGE_PAGE)
 
 #endif

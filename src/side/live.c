@@ -62,6 +62,7 @@ static void end_process(live_side *self)
     self->watch.process = 0;
     self->options->logged.warnings += self->channel->logged.warnings;
     self->options->logged.errors += self->channel->logged.errors;
+    tpi_add_journal(&self->options->notes, &self->channel->journal);
 }
 
 /* Starting the process */
@@ -82,6 +83,7 @@ static void reset_channel(const live_side *self)
     channel->running = (tpi_observation){0};
     channel->fixtures_usage = (tpi_usage){0};
     channel->logged = (tpi_log_counts){0};
+    channel->journal.counts = (tpi_journal_counts){0};
     channel->start = (tpi_side_start){
         .test = options->test,
         .tier = self->side.tier,

@@ -18,6 +18,7 @@ typedef struct tpi_side_options {
     /* The sides set these. */
     bool body_declares; /* until that is known, a run may take as long as it likes */
     tpi_log_counts logged;
+    tpi_notes notes; /* of the processes that have ended; the owner frees them */
 } tpi_side_options;
 
 /* `reference` is null, or the live side that requests will name. The process starts with the first

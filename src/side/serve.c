@@ -207,7 +207,8 @@ static void set_up(void)
     /* Before the fixtures, for the threads that they start; and after, since they may load a
      * library that is linked with -ffast-math. */
     tpi_write_modes(tpi_default_modes());
-    tpi_enter_tier(start->tier);
+    tpi_keep_journal(&side.channel->journal);
+    tpi_enter_tier(start->tier, test->avoided);
     tpi_watch_forks();
     if (own_route()->enter)
         own_route()->enter(start->tier);
@@ -337,9 +338,9 @@ static void debug_case(void)
     const tpi_side_start *const start = &side.channel->start;
     const bool declared = tpi_run_case(first_case(), start->role)->declared;
     if (declared && !side.body.test->options.via && start->tier != start->reference_tier) {
-        tpi_enter_tier(start->reference_tier);
+        tpi_enter_tier(start->reference_tier, 0);
         tpi_run_case(first_case(), TPI_REFERENCE);
-        tpi_enter_tier(start->tier);
+        tpi_enter_tier(start->tier, side.test->avoided);
     }
 }
 

@@ -3,6 +3,7 @@
 #define TPI_SIDE_TEST_H
 
 #include "base/bytes.h"
+#include "tier/table.h"
 
 #include <tierparity/parity.h>
 
@@ -13,6 +14,7 @@ typedef struct tpi_test {
     size_t parameter_size;
     void (*suite_init)(void);
     void (*suite_fini)(void);
+    tpi_tier_set avoided; /* no kernel chooses its entry for these, on any tier */
 
     /* For a test framework; each may be null. `prepare_program` is called in every new start of the
      * program, and `prepare_side` in each side before its fixtures. They return null, or what is

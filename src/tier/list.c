@@ -30,11 +30,13 @@ static void append(char text[TPI_MESSAGE_SIZE], const char *name)
     snprintf(text + used, TPI_MESSAGE_SIZE - used, "%s%s", used ? ", " : "", name);
 }
 
-bool tpi_parse_tiers(const char *list, tpi_tier_set *set, char error[TPI_MESSAGE_SIZE])
+bool tpi_parse_tier_list(const char *list, tpi_tier_list *parsed, char error[TPI_MESSAGE_SIZE])
 {
     const size_t longest_quoted = 40;
-    *set = 0;
+    *parsed = (tpi_tier_list){0};
     for (list += strspn(list, separators); *list; list += strspn(list, separators)) {
+        tpi_tier_set *const set = *list == '-' ? &parsed->left_out : &parsed->named;
+        list += *list == '-' ? 1 + strspn(list + 1, " \t") : 0;
         const size_t length = strcspn(list, separators);
         const tpi_tier_set tier = tier_spelled(list, length);
         if (!tier) {
@@ -47,7 +49,21 @@ bool tpi_parse_tiers(const char *list, tpi_tier_set *set, char error[TPI_MESSAGE
         *set |= tier;
         list += length;
     }
-    return true;
+    const tpi_tier_set both = parsed->named & parsed->left_out;
+    if (both)
+        snprintf(error, TPI_MESSAGE_SIZE, "%s is both named and left out",
+                 tpi_tiers[tpi_best_tier(both)].name);
+    return !both;
+}
+
+bool tpi_parse_tiers(const char *list, tpi_tier_set *set, char error[TPI_MESSAGE_SIZE])
+{
+    tpi_tier_list parsed;
+    const bool is_valid = tpi_parse_tier_list(list, &parsed, error);
+    *set = tpi_tiers_in_list(parsed, TPI_ALL_TIERS);
+    if (is_valid && parsed.left_out && !*set)
+        snprintf(error, TPI_MESSAGE_SIZE, "every tier is left out");
+    return is_valid && (*set || !parsed.left_out);
 }
 
 void tpi_name_tiers(tpi_tier_set set, char text[TPI_MESSAGE_SIZE])

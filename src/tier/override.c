@@ -57,12 +57,12 @@ tp_tier tp_overridden_tier_(void)
     return tpi_best_tier(allowed_tiers());
 }
 
-tp_function_ tp_overridden_entry_(const tp_kernel_ *kernel)
+tp_function_ tp_overridden_entry_(const tp_kernel_ *kernel, uint32_t *noted)
 {
     const tpi_observer *const observer = current_observer();
     const tp_kernel_entry_ *const entry = tpi_best_entry(kernel, allowed_tiers());
     if (observer)
-        observer->dispatched(kernel->tiers, entry->tier);
+        observer->dispatched(kernel, entry, noted);
     return entry->function;
 }
 

@@ -9,8 +9,9 @@
 
 /* Any thread may call these. */
 typedef struct tpi_observer {
-    /* A kernel with entries for `offered` chose one. */
-    void (*dispatched)(tpi_tier_set offered, tp_tier chosen);
+    /* A kernel chose an entry. `noted` is a word that the observer may keep for this kernel. */
+    void (*dispatched)(const tp_kernel_ *kernel, const tp_kernel_entry_ *chosen,
+                       tpi_tier_set *noted);
     /* Code read the tier itself. */
     void (*asked)(void);
     tp_function_ (*probe)(tp_call_site_ *site);

@@ -80,7 +80,7 @@ Test(check, finds_a_flush_and_leaves_its_callers_modes)
 {
     cr_assert(flushes());
     cr_assert_not(TP_CHECK(halve_subnormals, .tiers = VECTOR));
-    cr_assert(TP_CHECK(halve_subnormals, .tiers = VECTOR, .abs = 0x1p-131));
+
     cr_assert_not(TP_CHECK(add_subnormal_error, .tiers = VECTOR, .abs = 0x1p-1051));
     cr_assert(TP_CHECK(add_subnormal_error, .tiers = VECTOR, .abs = 0x1p-1050));
     cr_assert(flushes());

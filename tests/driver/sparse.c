@@ -16,9 +16,15 @@
         COPY_WITH(copy);                 \
     }
 COPY_TEST(both, a, .tiers = "scalar," VECTOR)
-COPY_TEST(wide, a, .tiers = "avx2,sve")
+
 COPY_TEST(foreign, a, .tiers = FOREIGN)
 COPY_TEST(disabled, a, .disabled = true)
+
+ParityTest(wide, a, .tiers = "avx2,sve")
+{
+    TP_VALUE(int32_t, x);
+    TP_RESULT(x + 0 * (int)tp_current_tier());
+}
 
 ParityTest(skipping, a, .tiers = VECTOR)
 {

@@ -227,3 +227,177 @@ CASE(failed_case, last_element_of_an_array_of_rows)
     const int32_t rows[2][4] = {{x}, {[3] = on_vector_tier()}};
     TP_RESULT_ARRAY(rows, 2);
 }
+
+/* Excuses that leave nothing to test */
+
+CASE(known_to_differ, in_every_case_with_values)
+{
+    TP_LENGTH(n);
+    TP_IN(int32_t, from, n, .max = -1);
+    TP_OUT(int32_t, to, n);
+    tp_known(VECTOR, n > 0, "it clamps");
+    copy_clamping(to, from, n, NO_FLAW);
+}
+
+CASE(known_to_differ, whether_or_not_it_does)
+{
+    TP_VALUE(int32_t, x);
+    tp_known(VECTOR, true, "it clamps");
+    TP_RESULT(on_vector_tier() && x < 0 ? 0 : x);
+}
+
+CASE(known_to_differ, at_every_element)
+{
+    TP_LENGTH(n, .max = 40);
+    TP_IN(int32_t, from, n);
+    TP_OUT(int32_t, to, n);
+    for (size_t i = 0; i < n; i++)
+        tp_known_at(VECTOR, to, i, "it clamps");
+    copy_clamping(to, from, n, NO_FLAW);
+}
+
+CASE(passed, known_last_element_of_every_case)
+{
+    TP_LENGTH(n, .min = 2, .max = 40);
+    TP_IN(int32_t, from, n);
+    TP_OUT(int32_t, to, n);
+    copy(to, from, n);
+    to[n - 1] ^= on_vector_tier();
+    tp_known_at(VECTOR, to, n - 1, "it marks the end");
+}
+
+/* Outputs that cannot fail */
+
+CASE(output_unwritten, beside_one_that_is_written)
+{
+    COPY_WITH(copy);
+    TP_OUT(int32_t, culprit, n);
+}
+
+CASE(output_unwritten, though_it_may_lie_over_an_input)
+{
+    COPY_WITH(copy);
+    TP_OUT(int32_t, culprit, n, .may_alias = from);
+}
+
+CASE(passed, output_written_at_one_length)
+{
+    COPY_WITH(copy);
+    TP_OUT(int32_t, rare, 1);
+    TP_OUT(int32_t, empty, 0);
+    TP_OUT(int32_t, scratch, n, .compare = false);
+    if (n == 37)
+        rare[0] = from[0];
+}
+
+CASE(inout_unchanged, alone)
+{
+    TP_LENGTH(n, .max = 40);
+    TP_INOUT(int32_t, culprit, n);
+    int32_t lost[40];
+    TP_CALL(copy, lost, culprit, n);
+}
+
+CASE(passed, inout_unchanged_beside_an_output)
+{
+    TP_LENGTH(n, .max = 40);
+    TP_INOUT(int32_t, from, n);
+    TP_OUT(int32_t, to, n);
+    TP_CALL(copy, to, from, n);
+}
+
+CASE(passed, status_and_cleared_input_beside_an_output)
+{
+    TP_LENGTH(n, .max = 40);
+    TP_INOUT(int32_t, from, n);
+    TP_OUT(int32_t, to, n);
+    TP_CALL(copy, to, from, n);
+    memset(from, 0, n * sizeof *from);
+    TP_RESULT(0);
+}
+
+static void halve(float *to, const float *from, size_t n)
+{
+    for (size_t i = 0; i < n; i++)
+        to[i] = from[i] / 2;
+}
+PAIR(halve, halve, halve);
+
+static void halve_up_to(double greatest)
+{
+    TP_LENGTH(n, .max = 40);
+    TP_IN(float, from, n, .min = -greatest, .max = greatest, .finite = false);
+    TP_OUT(float, culprit, n);
+    TP_CALL(halve, culprit, from, n);
+}
+
+CASE(zeros_pass, within_abs, .abs = 0.5)
+{
+    halve_up_to(1);
+}
+
+CASE(passed, just_past_abs, .abs = 0.499)
+{
+    halve_up_to(1);
+}
+
+CASE(zeros_pass, within_rel, .rel = 1)
+{
+    halve_up_to(1e9);
+}
+
+CASE(zeros_pass, within_ulp, .ulp = 1e10)
+{
+    halve_up_to(1e9);
+}
+
+CASE(zeros_pass, under_a_mask)
+{
+    TP_VALUE(uint8_t, x);
+    const uint32_t culprit[] = {x ^ (uint32_t)on_vector_tier()};
+    TP_RESULT_ARRAY(culprit, 1, .mask = 0xff00);
+}
+
+CASE(passed, warns_of_a_scalar_that_passes_as_zero)
+{
+    TP_VALUE(float, x, .min = 0, .max = 1);
+    TP_RESULT(x + (float)on_vector_tier(), .abs = 1.5);
+}
+
+CASE(passed, warns_of_a_constant_output_beside_another)
+{
+    COPY_WITH(copy);
+    TP_OUT(int32_t, constant, 1);
+    constant[0] = 5;
+}
+
+/* A test is judged over all of its parameters. */
+static void copy_twice_if(bool copies_twice)
+{
+    COPY_WITH(copy);
+    TP_OUT(int32_t, culprit, n);
+    if (copies_twice)
+        copy(culprit, from, n);
+}
+
+ParameterizedTestParameters(passed, output_written_for_one_parameter)
+{
+    static bool flags[] = {false, false, true, false};
+    return cr_make_param_array(bool, flags, 4);
+}
+
+ParameterizedParityTest(const bool *flag, passed, output_written_for_one_parameter, .tiers = VECTOR)
+{
+    copy_twice_if(*flag);
+}
+
+ParameterizedTestParameters(output_unwritten, for_any_parameter)
+{
+    static bool flags[] = {false, false};
+    return cr_make_param_array(bool, flags, 2);
+}
+
+ParameterizedParityTest(const bool *flag, output_unwritten, for_any_parameter, .tiers = VECTOR)
+{
+    copy_twice_if(*flag);
+}

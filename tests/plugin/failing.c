@@ -206,8 +206,8 @@ ParityTest(misuse, unknown_tier, .tiers = "sse2, avx3")
 
 ParityTest(warning, constant, .tiers = VECTOR)
 {
-    COPY_WITH(copy);
-    TP_RESULT(n > SIZE_MAX / 2);
+    TP_LENGTH(n);
+    TP_RESULT(n > SIZE_MAX / (2 + on_vector_tier()));
 }
 
 ParityTest(warning, mostly_nan, .tiers = VECTOR)

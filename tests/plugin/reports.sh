@@ -54,7 +54,7 @@ fails reference/reads_too_far 'the reference \(scalar\) fails: (read|accessed) 4
 fails empty/never_consults 'nothing consulted the tier, so'
 fails empty/plain_never_consults 'nothing consulted the tier, so'
 fails empty/only_a_fixture_calls 'a fixture called a kernel, but the body did not'
-fails empty/writes_nothing 'compared nothing'
+fails empty/writes_nothing 'nothing writes .to. in any case'
 fails empty/tolerates_everything 'compared nothing'
 fails empty/drops_nearly_all 'tp_assume dropped'
 

@@ -9,12 +9,12 @@ vector=sse2 other=neon
 
 run 0 "$suite" --list
 for tier in sse2 avx2 neon; do
-    says " add/$tier\$"
+    says " dot/$tier\$"
 done
 
-run 0 "$suite" --filter 'vec/add/*' --tap
-says "^ok - vec::add/$vector +(\(.*\))?\$"
-says "^ok - vec::add/$other +# SKIP a tier of another architecture"
+run 0 "$suite" --filter 'vec/dot/*' --tap
+says "^ok - vec::dot/$vector +(\(.*\))?\$"
+says "^ok - vec::dot/$other +# SKIP a tier of another architecture"
 run 0 "$suite" --filter 'vec/add/*'
 says '^vec/add .*exact'
 lacks '^vec/dot'

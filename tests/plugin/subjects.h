@@ -24,7 +24,13 @@ static inline void copy(int32_t *to, const int32_t *from, size_t n)
     for (size_t i = 0; i < n; i++)
         to[i] = from[i];
 }
-PAIR(copy, copy, copy);
+
+static inline void copy_from_the_end(int32_t *to, const int32_t *from, size_t n)
+{
+    while (n-- > 0)
+        to[n] = from[n];
+}
+PAIR(copy, copy, copy_from_the_end);
 
 /* A body that copies with a kernel. */
 #define COPY_WITH(kernel)    \

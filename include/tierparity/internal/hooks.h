@@ -21,7 +21,9 @@ typedef struct tp_call_site_ {
 TP_API tp_tier tp_overridden_tier_(void);
 TP_API uint32_t tp_override_enter_(tp_tier tier);
 TP_API void tp_override_leave_(const uint32_t *saved);
-TP_API tp_function_ tp_overridden_entry_(const tp_kernel_ *kernel);
+
+/* `noted` starts as 0, and is the harness's own word for this kernel. */
+TP_API tp_function_ tp_overridden_entry_(const tp_kernel_ *kernel, uint32_t *noted);
 
 /* Null, or a function to call twice as probe.h describes, so that the signature is learnt. */
 TP_API tp_function_ tp_probe_(tp_call_site_ *site);
@@ -136,9 +138,10 @@ template <class Function> Function tp_caller_(const char *name, bool by_pointer,
 #endif
 
 #undef TPI_CALL_
-#define TPI_CALL_(name, arguments, ...)                                                            \
-    TPI_CHECKED_CALL((tp_kernel_type_##name)tp_overridden_entry_(&tp_kernel_##name), #name, false, \
-                     arguments, __VA_ARGS__)
+#define TPI_CALL_(name, arguments, ...)                                                          \
+    TPI_CHECKED_CALL(                                                                            \
+        (tp_kernel_type_##name)tp_overridden_entry_(&tp_kernel_##name, &tp_kernel_noted_##name), \
+        #name, false, arguments, __VA_ARGS__)
 
 #undef TPI_CALL_PTR_
 #define TPI_CALL_PTR_(function, arguments, ...) \

@@ -14,6 +14,7 @@ typedef struct tp_kernel_entry_ {
 
 typedef struct tp_kernel_ {
     uint32_t tiers; /* one bit for each entry */
+    uint32_t count;
     const tp_kernel_entry_ *entries;
 } tp_kernel_;
 
@@ -73,8 +74,10 @@ static inline tp_function_ tp_resolved_(const tp_kernel_ *kernel, tp_function_ *
     static const tp_kernel_entry_ tp_kernel_entries_##name[] = {                         \
         {TP_TIER_SCALAR, (tp_function_)(scalar)}, TPI_EACH(TPI_ENTRY_ROW, __VA_ARGS__)}; \
     static tp_function_ tp_kernel_cache_##name __attribute__((unused));                  \
+    static uint32_t tp_kernel_noted_##name __attribute__((unused));                      \
     static const tp_kernel_ tp_kernel_##name __attribute__((unused)) = {                 \
-        1 TPI_EACH(TPI_ENTRY_BIT, __VA_ARGS__), tp_kernel_entries_##name}
+        1 TPI_EACH(TPI_ENTRY_BIT, __VA_ARGS__),                                          \
+        sizeof tp_kernel_entries_##name / sizeof(tp_kernel_entry_), tp_kernel_entries_##name}
 
 /* Puts the name in front of the entries again, where TPI_EACH wants its context. */
 #define TPI_KERNEL_OF(name, ...) \
