@@ -9,6 +9,7 @@ enum {
 
 /* Each takes its own name as argv[0], and returns the exit status. */
 int tpi_command_tiers(int argc, char *argv[]);
+int tpi_command_each(int argc, char *argv[]);
 int tpi_command_run(int argc, char *argv[]);
 int tpi_command_matrix(int argc, char *argv[]);
 int tpi_command_merge(int argc, char *argv[]);

@@ -10,6 +10,8 @@
 static const char usage[] =
     "Usage: tierparity tiers\n"
     "         Lists the tiers that this CPU has, and what it lacks for the others.\n"
+    "       tierparity each [--tiers LIST] [--compare FILE]... [--unmasked NAME]... -- COMMAND...\n"
+    "         Runs any program as on each older x86 CPU; compares status, output and files.\n"
     "       tierparity run --cpu MODEL [--sysroot FOLDER] SUITE [ARGUMENT...]\n"
     "       tierparity run --emulator 'COMMAND' SUITE [ARGUMENT...]\n"
     "         Runs a suite, workers and all, under qemu-user or another emulator.\n"
@@ -23,10 +25,8 @@ static const struct {
     const char *name;
     int (*run)(int argc, char *argv[]);
 } commands[] = {
-    {"tiers", tpi_command_tiers},
-    {"run", tpi_command_run},
-    {"matrix", tpi_command_matrix},
-    {"merge", tpi_command_merge},
+    {"tiers", tpi_command_tiers},   {"each", tpi_command_each},   {"run", tpi_command_run},
+    {"matrix", tpi_command_matrix}, {"merge", tpi_command_merge},
 };
 
 int tpi_complain(const char *format, ...)

@@ -3,6 +3,7 @@
  * The dynamic loader shows it each object before any of that object's code runs, ifunc resolvers
  * included. It turns each CPUID and XGETBV there into an instruction that traps. */
 #include "os/patch.h"
+#include "side/mask/children.h"
 #include "side/mask/features.h"
 #include "side/mask/sites.h"
 #include "side/mask/symbols.h"
@@ -74,8 +75,10 @@ EXPORTED unsigned la_version(unsigned version)
 {
     const char *const name = getenv(TPI_MASK_VARIABLE);
     for (tp_tier tier = 0; name && tier < TP_TIER_COUNT; tier++)
-        if (strcmp(name, tpi_tiers[tier].name) == 0 && tpi_trap_install(tier))
+        if (strcmp(name, tpi_tiers[tier].name) == 0 && tpi_trap_install(tier)) {
+            tpi_open_mask_log();
             return version < LAV_CURRENT ? version : LAV_CURRENT;
+        }
     return 0;
 }
 
@@ -89,7 +92,11 @@ EXPORTED unsigned la_objopen(struct link_map *object, Lmid_t space, uintptr_t *c
     if (strcmp(name, LD_SO) == 0 || strcmp(name, "linux-vdso.so.1") == 0)
         return 0;
     patch_object(object);
-    if (space == LM_ID_BASE && strcmp(name, LIBC_SO) == 0 && !tpi_trap_defend(object))
+    if (space != LM_ID_BASE || strcmp(name, LIBC_SO) != 0)
+        return 0;
+    if (!tpi_trap_defend(object))
         give_up("keep its SIGILL handler from", object->l_name);
+    if (!tpi_watch_children(object))
+        give_up("watch the programs that are started by", object->l_name);
     return 0;
 }

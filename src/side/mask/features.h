@@ -7,6 +7,9 @@
 /* Names the tier to the module. */
 #define TPI_MASK_VARIABLE "TP_CPUID_MASK_"
 
+/* Begins the item of GLIBC_TUNABLES that hides features from glibc itself. */
+#define TPI_HWCAPS_TUNABLE "glibc.cpu.hwcaps="
+
 /* A leaf that no CPU has. Under the mask it answers with itself in EAX and the tier in EBX. */
 enum {
     TPI_MASK_LEAF = 0x4f747063

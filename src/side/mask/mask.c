@@ -2,6 +2,7 @@
 #include "side/mask/mask.h"
 
 #include "side/mask/features.h"
+#include "side/mask/reach.h"
 #include "tier/detect.h"
 
 #include <cpuid.h>
@@ -13,7 +14,6 @@
 #include <sys/platform/x86.h>
 #include <unistd.h>
 
-#define MODULE "cpuid-mask.so"
 #define MODULE_VARIABLE "TIERPARITY_CPUID_MODULE"
 
 /* glibc's loader asks the CPU before any module can run. These are the features that its tunables
@@ -47,7 +47,7 @@ static bool includes(tp_tier tier, tp_tier lower)
 
 static void lower_glibc(tp_tier tier, tpi_environment *environment)
 {
-    char tunable[GLIBC_FEATURE_COUNT * sizeof "-AVX512VL," * 2] = "glibc.cpu.hwcaps=";
+    char tunable[GLIBC_FEATURE_COUNT * sizeof "-AVX512VL," * 2] = TPI_HWCAPS_TUNABLE;
     char *end = strchr(tunable, 0);
     /* memcpy goes by this preference and not by a feature. */
     if (!includes(tier, TP_TIER_AVX2))
@@ -59,28 +59,35 @@ static void lower_glibc(tp_tier tier, tpi_environment *environment)
     tpi_environment_append(environment, "GLIBC_TUNABLES", tunable);
 }
 
-static bool find_beside_library(const char *relative, char path[PATH_MAX])
+static bool find_beside(const char *file, const char *relative, char path[PATH_MAX])
 {
-    Dl_info library;
-    if (!dladdr(glibc_features, &library) || !strchr(library.dli_fname, '/'))
-        return false;
-    const int folder = (int)(strrchr(library.dli_fname, '/') - library.dli_fname);
     char joined[PATH_MAX];
-    snprintf(joined, sizeof joined, "%.*s/%s", folder, library.dli_fname, relative);
-    return realpath(joined, path);
+    const char *const slash = strrchr(file, '/');
+    return slash &&
+           snprintf(joined, sizeof joined, "%.*s/%s", (int)(slash - file), file, relative) > 0 &&
+           realpath(joined, path);
 }
 
-/* An installed tree may have moved, the build tree has the module above the library, and a program
- * that links the library statically knows only where it was to be installed. */
+/* An installed tree may have moved, the build tree has the module above the library and beside the
+ * command, and a suite that links the library statically knows only where it was to be installed.
+ */
 static const char *find_module(char path[PATH_MAX])
 {
     const char *const chosen = getenv(MODULE_VARIABLE);
     if (chosen && *chosen)
         return realpath(chosen, path) ? NULL : MODULE_VARIABLE " names no file";
-    if (find_beside_library("tierparity/" MODULE, path) ||
-        find_beside_library("../" MODULE, path) || realpath(TPI_MODULE_FOLDER "/" MODULE, path))
+    Dl_info library = {.dli_fname = ""};
+    char program[PATH_MAX] = "";
+    dladdr(glibc_features, &library);
+    const bool is_command =
+        realpath("/proc/self/exe", program) && !strcmp(basename(program), "tierparity");
+    if ((is_command ? find_beside(program, TPI_MASK_MODULE, path) ||
+                          find_beside(program, "../lib/tierparity/" TPI_MASK_MODULE, path)
+                    : find_beside(library.dli_fname, "tierparity/" TPI_MASK_MODULE, path) ||
+                          find_beside(library.dli_fname, "../" TPI_MASK_MODULE, path)) ||
+        realpath(TPI_MODULE_FOLDER "/" TPI_MASK_MODULE, path))
         return NULL;
-    return "tp_via_cpuid needs " TPI_MODULE_FOLDER "/" MODULE
+    return "the CPUID mask needs " TPI_MODULE_FOLDER "/" TPI_MASK_MODULE
            ", which is missing; if it is elsewhere, set " MODULE_VARIABLE " to its path";
 }
 
@@ -91,8 +98,11 @@ const char *tpi_mask_prepare(tp_tier tier, tpi_environment *environment)
     if (problem)
         return problem;
     if (strchr(path, ':'))
-        return "the path of " MODULE " holds a colon, which LD_AUDIT cannot express";
-    tpi_environment_append(environment, "LD_AUDIT", path);
+        return "the path of " TPI_MASK_MODULE " holds a colon, which LD_AUDIT cannot express";
+    /* Under `tierparity each`, this process has the module already. */
+    const char *const modules = getenv("LD_AUDIT");
+    if (!modules || !strstr(modules, "/" TPI_MASK_MODULE))
+        tpi_environment_append(environment, "LD_AUDIT", path);
     tpi_environment_set(environment, TPI_MASK_VARIABLE, tp_tier_name(tier));
     lower_glibc(tier, environment);
     return NULL;
@@ -110,7 +120,7 @@ const char *tpi_mask_verify(tp_tier tier)
     tpi_cpuid answer;
     __cpuid(TPI_MASK_LEAF, answer.eax, answer.ebx, answer.ecx, answer.edx);
     if (answer.eax != TPI_MASK_LEAF || answer.ebx != tier)
-        return "the dynamic loader did not load " MODULE
+        return "the dynamic loader did not load " TPI_MASK_MODULE
                "; tp_via_cpuid needs a dynamically linked program that is not set-user-ID";
     const tpi_cpu cpu = tpi_read_cpu();
     if (tpi_tiers_of(&cpu) != tpi_tier_closure(tier))
