@@ -10,10 +10,16 @@
 #error "tierparity needs -std=c++17 or later"
 #endif
 
-#ifdef __cplusplus
-#define TP_API extern "C" __attribute__((visibility("default")))
+#ifdef _WIN32
+#define TPI_VISIBLE
 #else
-#define TP_API extern __attribute__((visibility("default")))
+#define TPI_VISIBLE __attribute__((visibility("default")))
+#endif
+
+#ifdef __cplusplus
+#define TP_API extern "C" TPI_VISIBLE
+#else
+#define TP_API extern TPI_VISIBLE
 #endif
 
 typedef enum tp_status {

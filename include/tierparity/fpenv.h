@@ -1,7 +1,8 @@
 /* A scope that flushes subnormal numbers on the current thread, and then puts everything back.
  *
- * It covers MXCSR on x86-64 (not the x87 unit), and FPCR and FPSR on AArch64. A thread that exists
- * already does not see the scope; one started inside it inherits the mode and keeps it. */
+ * It covers MXCSR on x86-64 (not the x87 unit), FPCR and FPSR on AArch64, and fcsr on riscv64,
+ * which cannot flush. A thread that exists already does not see the scope; one started inside it
+ * inherits the mode and keeps it. */
 #ifndef TIERPARITY_FPENV_H
 #define TIERPARITY_FPENV_H
 
@@ -16,13 +17,14 @@ typedef enum tp_fp_registers {
     TP_FP_NO_REGISTERS, /* an unsupported architecture */
     TP_FP_MXCSR,
     TP_FP_FPCR,
+    TP_FP_FCSR,
 } tp_fp_registers;
 
 typedef struct tp_fp_state {
     tp_fp_registers registers;
-    uint32_t control;    /* MXCSR without its six flags, or FPCR */
-    uint32_t flags;      /* the sticky status: MXCSR's six flags, or FPSR */
-    uint32_t mxcsr_mask; /* the bits of MXCSR that this CPU has; 0 on AArch64 */
+    uint32_t control;    /* MXCSR without its six flags, FPCR, or fcsr's frm */
+    uint32_t flags;      /* the sticky status: MXCSR's six flags, FPSR, or fflags */
+    uint32_t mxcsr_mask; /* the bits of MXCSR that this CPU has; 0 elsewhere */
     bool flushes_inputs; /* both are false under FPCR.AH, where flushing has other rules */
     bool flushes_results;
 } tp_fp_state;
@@ -35,7 +37,7 @@ typedef enum tp_fp_refusal {
     TP_FP_ADMITTED,           /* TP_OK */
     TP_FP_UNKNOWN_MODE,       /* TP_ERROR_ARGUMENT */
     TP_FP_OTHER_ARCHITECTURE, /* TP_ERROR_UNSUPPORTED */
-    TP_FP_CANNOT_FLUSH,       /* TP_ERROR_UNSUPPORTED: MXCSR_MASK lacks DAZ or FTZ */
+    TP_FP_CANNOT_FLUSH,       /* TP_ERROR_UNSUPPORTED: riscv64, or MXCSR_MASK lacks DAZ or FTZ */
     TP_FP_TRAP_ENABLED,       /* TP_ERROR_STATE: an exception is unmasked, or a trap is set */
     TP_FP_ALTERNATE_HANDLING, /* TP_ERROR_STATE: FPCR.AH is set */
     TP_FP_READ_BACK_DIFFERS,  /* TP_ERROR_UNSUPPORTED: the write did not hold, as under Valgrind */

@@ -19,6 +19,7 @@ typedef enum tp_tier {
     TP_TIER_I8MM,
     TP_TIER_SVE,
     TP_TIER_SVE2,
+    TP_TIER_RVV,
     TP_TIER_COUNT
 } tp_tier;
 

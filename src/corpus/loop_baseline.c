@@ -1,10 +1,10 @@
-/* The loops in SSE2 or NEON, which every CPU of its architecture has. */
+/* The loops for any CPU of its architecture: in SSE2, NEON, or plain C. */
 #define VECTOR_BYTES 16
 #define TARGET
 #define LOOP_SET tpi_loops_baseline
 #include "corpus/loop_vector.h"
 
-#ifdef __x86_64__
+#ifdef __SSE2__
 #include <emmintrin.h>
 
 INLINE u64s multiply_halves(u64s a, u64s b)
@@ -28,7 +28,7 @@ INLINE u32s narrow_8(u32s vector)
     const __m128i halves = _mm_packs_epi32((__m128i)(vector & UINT8_MAX), _mm_setzero_si128());
     return (u32s)_mm_packus_epi16(halves, halves);
 }
-#else
+#elif defined __ARM_NEON
 #include <arm_neon.h>
 
 INLINE u64s multiply_halves(u64s a, u64s b)
@@ -52,6 +52,30 @@ INLINE u32s narrow_8(u32s vector)
 {
     const uint8x16_t halves = (uint8x16_t)narrow_16(vector);
     return (u32s)vuzp1q_u8(halves, halves);
+}
+#else
+INLINE u64s multiply_halves(u64s a, u64s b)
+{
+    return (a & UINT32_MAX) * (b & UINT32_MAX);
+}
+
+INLINE u16s multiply_high(u16s a, u16s b)
+{
+    for (size_t lane = 0; lane < sizeof a / sizeof a[0]; lane++)
+        a[lane] = (uint16_t)((uint32_t)a[lane] * b[lane] >> 16);
+    return a;
+}
+
+INLINE u32s narrow_16(u32s vector)
+{
+    return (u32s)(u16s){(uint16_t)vector[0], (uint16_t)vector[1], (uint16_t)vector[2],
+                        (uint16_t)vector[3]};
+}
+
+INLINE u32s narrow_8(u32s vector)
+{
+    return (u32s)(u8s){(uint8_t)vector[0], (uint8_t)vector[1], (uint8_t)vector[2],
+                       (uint8_t)vector[3]};
 }
 #endif
 

@@ -9,8 +9,9 @@ static const struct {
 } refusals[] = {
     [TP_FP_ADMITTED] = {TP_OK, "admitted"},
     [TP_FP_UNKNOWN_MODE] = {TP_ERROR_ARGUMENT, "the mode is neither preserve nor flush"},
-    [TP_FP_OTHER_ARCHITECTURE] = {TP_ERROR_UNSUPPORTED, "the CPU is neither x86-64 nor AArch64"},
-    [TP_FP_CANNOT_FLUSH] = {TP_ERROR_UNSUPPORTED, "MXCSR_MASK lacks DAZ or FTZ"},
+    [TP_FP_OTHER_ARCHITECTURE] = {TP_ERROR_UNSUPPORTED,
+                                  "the CPU is none of x86-64, AArch64 and riscv64"},
+    [TP_FP_CANNOT_FLUSH] = {TP_ERROR_UNSUPPORTED, "the CPU has no mode that flushes subnormals"},
     [TP_FP_TRAP_ENABLED] = {TP_ERROR_STATE, "a floating-point exception is set to trap"},
     [TP_FP_ALTERNATE_HANDLING] = {TP_ERROR_STATE, "FPCR.AH is set"},
     [TP_FP_READ_BACK_DIFFERS] = {TP_ERROR_UNSUPPORTED, "the control register ignored the write"},
@@ -54,6 +55,8 @@ static tp_fp_refusal admit_flush(const tp_fp_state *state)
             return TP_FP_CANNOT_FLUSH;
         return has_all(state->control, TPI_MXCSR_ALL_MASKED) ? TP_FP_ADMITTED : TP_FP_TRAP_ENABLED;
     }
+    if (state->registers == TP_FP_FCSR)
+        return TP_FP_CANNOT_FLUSH;
     if (state->control & TPI_FPCR_AH)
         return TP_FP_ALTERNATE_HANDLING;
     return state->control & TPI_FPCR_TRAPS ? TP_FP_TRAP_ENABLED : TP_FP_ADMITTED;

@@ -1,4 +1,5 @@
-/* The tier table. Bit positions are those of the Intel SDM (CPUID, XCR0) and of Linux's hwcap.h. */
+/* The tier table. Bit positions are those of the Intel SDM (CPUID, XCR0) and of Linux's hwcap.h
+ * and hwprobe.h. */
 #include "tier/table.h"
 
 #define BIT(n) (1U << (n))
@@ -7,6 +8,7 @@ const char *const tpi_architecture_titles[] = {
     [TPI_ARCH_ANY] = "any architecture",
     [TPI_ARCH_X86_64] = "x86-64",
     [TPI_ARCH_AARCH64] = "AArch64",
+    [TPI_ARCH_RISCV64] = "riscv64",
 };
 
 const tpi_tier_row tpi_tiers[TP_TIER_COUNT] = {
@@ -80,6 +82,8 @@ const tpi_tier_row tpi_tiers[TP_TIER_COUNT] = {
         {"i8mm", {0}, TPI_ARCH_AARCH64, TP_TIER_DOTPROD, {{"I8MM", TPI_HWCAP2, BIT(13)}}},
     [TP_TIER_SVE] = {"sve", {0}, TPI_ARCH_AARCH64, TP_TIER_NEON, {{"SVE", TPI_HWCAP, BIT(22)}}},
     [TP_TIER_SVE2] = {"sve2", {0}, TPI_ARCH_AARCH64, TP_TIER_SVE, {{"SVE2", TPI_HWCAP2, BIT(1)}}},
+    [TP_TIER_RVV] =
+        {"rvv", {0}, TPI_ARCH_RISCV64, TP_TIER_SCALAR, {{"V", TPI_RISCV_EXTENSIONS, BIT(2)}}},
 };
 
 const char *tp_tier_name(tp_tier tier)

@@ -15,9 +15,12 @@ typedef enum tpi_architecture {
     TPI_ARCH_ANY,
     TPI_ARCH_X86_64,
     TPI_ARCH_AARCH64,
+    TPI_ARCH_RISCV64,
+    TPI_ARCH_COUNT
 } tpi_architecture;
 
-/* As people write them: "x86-64". TPI_ARCH_HOST is the one that this build is for. */
+/* As people write them: "x86-64". TPI_ARCH_HOST is the one that this build is for, which is
+ * TPI_ARCH_ANY for an architecture with no tiers. */
 extern const char *const tpi_architecture_titles[];
 
 /* The raw words in which a CPU and its operating system describe themselves. */
@@ -32,6 +35,7 @@ typedef enum tpi_word {
     TPI_XCR0,
     TPI_HWCAP,
     TPI_HWCAP2,
+    TPI_RISCV_EXTENSIONS, /* the low half of RISCV_HWPROBE_KEY_IMA_EXT_0 */
     TPI_WORD_COUNT
 } tpi_word;
 

@@ -34,7 +34,7 @@ static long weigh(int a, long b, float c, char d, double e, int f, int g, int h,
 TP_KERNEL(weigh_kernel, weigh, TP_SSE2(weigh), TP_NEON(weigh));
 
 TP_AUTOVERSION(void, scale, (float *values, float factor, size_t count), (values, factor, count),
-               sse2, ssse3, sse4, avx, avx2, avx512, avx512icl, neon, dotprod, i8mm, sve, sve2)
+               sse2, ssse3, sse4, avx, avx2, avx512, avx512icl, neon, dotprod, i8mm, sve, sve2, rvv)
 {
     for (size_t i = 0; i < count; i++)
         values[i] *= factor;

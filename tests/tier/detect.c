@@ -79,6 +79,13 @@ Test(detect, arm_tiers_are_two_chains)
                  "scalar, neon, dotprod, sve, sve2");
 }
 
+Test(detect, rvv_needs_the_whole_vector_extension)
+{
+    const uint32_t v = 1U << 2;
+    expect_tiers((tpi_cpu){{[TPI_RISCV_EXTENSIONS] = v}}, "scalar, rvv");
+    expect_tiers((tpi_cpu){{[TPI_RISCV_EXTENSIONS] = ~v}}, "scalar");
+}
+
 Test(detect, this_cpu)
 {
     const tpi_cpu cpu = tpi_read_cpu();

@@ -4,6 +4,7 @@
 
 #include "../tier.h"
 #include "preprocess.h"
+#include "target.h"
 
 typedef void (*tp_function_)(void);
 
@@ -27,15 +28,23 @@ static inline tp_function_ tp_resolved_(const tp_kernel_ *kernel, tp_function_ *
     return __builtin_expect(!!function, 1) ? function : tp_resolve_(kernel, cache);
 }
 
-/* TPI_X86(a, b) is a on x86-64 and b elsewhere. TPI_ARM is the same for AArch64. */
-#if defined __x86_64__
-#define TPI_X86(here, elsewhere) here
-#define TPI_ARM(here, elsewhere) elsewhere
-#elif defined __aarch64__
-#define TPI_X86(here, elsewhere) elsewhere
-#define TPI_ARM(here, elsewhere) here
+/* TPI_X86(a, b) is a on x86-64 and b elsewhere. The next two are for AArch64 and riscv64. */
+#define TPI_HERE(here, elsewhere) here
+#define TPI_ELSEWHERE(here, elsewhere) elsewhere
+#ifdef __x86_64__
+#define TPI_X86 TPI_HERE
 #else
-#error "tierparity supports only x86-64 and AArch64"
+#define TPI_X86 TPI_ELSEWHERE
+#endif
+#ifdef __aarch64__
+#define TPI_ARM TPI_HERE
+#else
+#define TPI_ARM TPI_ELSEWHERE
+#endif
+#if defined __riscv && defined __LP64__
+#define TPI_RISCV TPI_HERE
+#else
+#define TPI_RISCV TPI_ELSEWHERE
 #endif
 
 /* An entry is a tuple (architecture, tier, function). */
@@ -91,28 +100,6 @@ static inline tp_function_ tp_resolved_(const tp_kernel_ *kernel, tp_function_ *
     __extension__((tp_kernel_type_##name)tp_resolved_(&tp_kernel_##name, &tp_kernel_cache_##name)) \
         arguments
 
-/* The compiler's names for each tier's features. */
-#define TPI_FEATURES_sse2 "sse2"
-#define TPI_FEATURES_ssse3 "ssse3"
-#define TPI_FEATURES_sse4 "sse4.2,popcnt"
-#define TPI_FEATURES_avx "avx,popcnt"
-#define TPI_FEATURES_avx2 "avx2,fma,bmi,bmi2,f16c,lzcnt,movbe,popcnt"
-#define TPI_FEATURES_avx512 TPI_FEATURES_avx2 ",avx512f,avx512cd,avx512bw,avx512dq,avx512vl"
-#define TPI_FEATURES_avx512icl                                                       \
-    TPI_FEATURES_avx512 ",avx512ifma,avx512vbmi,avx512vbmi2,avx512vnni,avx512bitalg" \
-                        ",avx512vpopcntdq,gfni,vaes,vpclmulqdq"
-#ifdef __clang__
-#define TPI_ARM_FEATURES(feature) feature
-#define TPI_FEATURES_neon "neon"
-#else
-#define TPI_ARM_FEATURES(feature) "arch=armv8.2-a+" feature
-#define TPI_FEATURES_neon "+simd"
-#endif
-#define TPI_FEATURES_dotprod TPI_ARM_FEATURES("dotprod")
-#define TPI_FEATURES_i8mm TPI_ARM_FEATURES("i8mm")
-#define TPI_FEATURES_sve TPI_ARM_FEATURES("sve")
-#define TPI_FEATURES_sve2 TPI_ARM_FEATURES("sve2")
-
 /* The entry macro for each name that TP_AUTOVERSION takes. */
 #define TPI_TIER_sse2 TP_SSE2
 #define TPI_TIER_ssse3 TP_SSSE3
@@ -126,6 +113,11 @@ static inline tp_function_ tp_resolved_(const tp_kernel_ *kernel, tp_function_ *
 #define TPI_TIER_i8mm TP_I8MM
 #define TPI_TIER_sve TP_SVE
 #define TPI_TIER_sve2 TP_SVE2
+#if TPI_CAN_TARGET_RVV
+#define TPI_TIER_rvv TP_RVV
+#else
+#define TPI_TIER_rvv(function) (TPI_ELSEWHERE, TP_TIER_RVV, function)
+#endif
 
 /* A signature is a tuple (result, name, parameters, arguments). */
 #define TPI_VERSION(signature, n, tier)                                             \

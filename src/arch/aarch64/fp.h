@@ -3,6 +3,7 @@
 #define TPI_ARCH_AARCH64_FP_H
 
 #define TPI_FP_REGISTER "FPCR"
+#define TPI_FP_OPERAND "w"
 
 enum {
     TPI_FP_DEFAULT = 0,

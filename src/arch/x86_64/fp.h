@@ -3,6 +3,7 @@
 #define TPI_ARCH_X86_64_FP_H
 
 #define TPI_FP_REGISTER "MXCSR"
+#define TPI_FP_OPERAND "v"
 
 enum {
     TPI_FP_DEFAULT = 0x1f80, /* to nearest, subnormals kept, exceptions masked */

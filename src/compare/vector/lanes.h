@@ -6,9 +6,9 @@
 
 #include "base/element.h"
 
-#ifdef __x86_64__
+#ifdef __SSE2__
 #include <immintrin.h>
-#else
+#elif defined __ARM_NEON
 #include <arm_neon.h>
 #endif
 
@@ -43,7 +43,7 @@ typedef lanes_u64 vector;
 #define REALS(size, a, operator, b) \
     ((size) == 4 ? AS_LANES(lanes_f32, a, operator, b) : AS_LANES(lanes_f64, a, operator, b))
 
-#if defined __x86_64__ && VECTOR_BYTES == 16
+#if defined __SSE2__ && VECTOR_BYTES == 16
 #define IS_SSE2 1
 #define X86(operation, ...) _mm_##operation(__VA_ARGS__)
 typedef __m128i native;
@@ -122,7 +122,7 @@ INLINE vector is_larger(size_t size, vector a, vector b)
 /* Unsigned. */
 INLINE vector maximum(size_t size, vector a, vector b)
 {
-#ifdef __x86_64__
+#ifdef __SSE2__
     if (size == 1)
         return (vector)X86(max_epu8, (native)a, (native)b);
 #if IS_SSE2
@@ -137,7 +137,7 @@ INLINE vector maximum(size_t size, vector a, vector b)
 #if VECTOR_BYTES == 64
     return (vector)X86(max_epu64, (native)a, (native)b);
 #endif
-#else
+#elif defined __ARM_NEON
     if (size == 1)
         return (vector)vmaxq_u8((uint8x16_t)a, (uint8x16_t)b);
     if (size == 2)
@@ -168,19 +168,23 @@ INLINE vector absolute(size_t size, vector a)
 /* These two are for doubles that are not NaN. */
 INLINE lanes_f64 larger_real(lanes_f64 a, lanes_f64 b)
 {
-#ifdef __x86_64__
+#ifdef __SSE2__
     return X86(max_pd, a, b);
-#else
+#elif defined __ARM_NEON
     return vmaxq_f64(a, b);
+#else
+    return (lanes_f64)choose((vector)(a > b), (vector)a, (vector)b);
 #endif
 }
 
 INLINE lanes_f64 smaller_real(lanes_f64 a, lanes_f64 b)
 {
-#ifdef __x86_64__
+#ifdef __SSE2__
     return X86(min_pd, a, b);
-#else
+#elif defined __ARM_NEON
     return vminq_f64(a, b);
+#else
+    return (lanes_f64)choose((vector)(a < b), (vector)a, (vector)b);
 #endif
 }
 
@@ -193,25 +197,33 @@ INLINE lanes_f64 load_widened(const void *floats)
     return _mm256_cvtps_pd(_mm_castsi128_ps(_mm_loadu_si128(floats)));
 #elif IS_SSE2
     return _mm_cvtps_pd(_mm_castsi128_ps(_mm_loadu_si64(floats)));
-#else
+#elif defined __ARM_NEON
     return vcvt_f64_f32(vreinterpret_f32_u8(vld1_u8(floats)));
+#else
+    float pair[2];
+    memcpy(pair, floats, sizeof pair);
+    return (lanes_f64){(double)pair[0], (double)pair[1]};
 #endif
 }
 
 /* A test as an integer, with FLAGS_PER_BYTE bits for each byte, the lowest first. */
-#ifdef __x86_64__
-#define FLAGS_PER_BYTE 1
-#else
+#ifdef __ARM_NEON
 #define FLAGS_PER_BYTE 4
+#else
+#define FLAGS_PER_BYTE 1
 #endif
 INLINE uint64_t flags_of(vector test)
 {
 #if VECTOR_BYTES == 64
     return _mm512_movepi8_mask((native)test);
-#elif defined __x86_64__
+#elif defined __SSE2__
     return (uint32_t)X86(movemask_epi8, (native)test);
-#else
+#elif defined __ARM_NEON
     return vget_lane_u64(vreinterpret_u64_u8(vshrn_n_u16((uint16x8_t)test, 4)), 0);
+#else
+    /* Byte k keeps only bit k, and the product adds all eight up in the top byte. */
+    const vector flags = (test & UINT64_C(0x8040201008040201)) * UINT64_C(0x0101010101010101) >> 56;
+    return flags[0] | flags[1] << 8;
 #endif
 }
 
@@ -223,8 +235,10 @@ INLINE bool any_bit(vector a)
     return !_mm256_testz_si256((native)a, (native)a);
 #elif IS_SSE2
     return flags_of(is_equal(1, a, (vector){0})) != 0xffff;
-#else
+#elif defined __ARM_NEON
     return ((vector)vpmaxq_u32((uint32x4_t)a, (uint32x4_t)a))[0];
+#else
+    return a[0] | a[1];
 #endif
 }
 

@@ -10,6 +10,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Other systems have no such files, and Windows' C library may abort at the letter e. */
+#ifdef __linux__
+#define READ_MODE "re"
+#else
+#define READ_MODE "r"
+#endif
+
 enum {
     MOST_CACHES = 8,
     LINE_SIZE = 32,
@@ -20,7 +27,7 @@ static bool read_line(char *line, const char *directory, int index, const char *
 {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/index%d/%s", directory, index, name);
-    FILE *const file = fopen(path, "re");
+    FILE *const file = fopen(path, READ_MODE);
     if (!file)
         return false;
     const bool found = fgets(line, LINE_SIZE, file) != NULL;

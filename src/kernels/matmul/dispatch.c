@@ -8,24 +8,21 @@
 
 /* A whole product runs inside its entry, so a test build checks the registers and modes after it.
  */
-#define DEFINE_ENTRIES(name, tier)                        \
-    static tp_status run_##name(const tp_matmul_job *job) \
-    {                                                     \
-        return tpi_matmul_run(job, tier);                 \
-    }                                                     \
-    static tp_tier ceiling_##name(void)                   \
-    {                                                     \
-        return tier;                                      \
+#define DEFINE_ENTRIES(name, tier)                                                \
+    __attribute__((unused)) static tp_status run_##name(const tp_matmul_job *job) \
+    {                                                                             \
+        return tpi_matmul_run(job, tier);                                         \
+    }                                                                             \
+    __attribute__((unused)) static tp_tier ceiling_##name(void)                   \
+    {                                                                             \
+        return tier;                                                              \
     }
 
 DEFINE_ENTRIES(scalar, TP_TIER_SCALAR)
-#ifdef __x86_64__
 DEFINE_ENTRIES(sse2, TP_TIER_SSE2)
 DEFINE_ENTRIES(avx2, TP_TIER_AVX2)
 DEFINE_ENTRIES(avx512, TP_TIER_AVX512)
-#else
 DEFINE_ENTRIES(neon, TP_TIER_NEON)
-#endif
 
 TP_KERNEL(matmul, run_scalar, TP_SSE2(run_sse2), TP_AVX2(run_avx2), TP_AVX512(run_avx512),
           TP_NEON(run_neon));

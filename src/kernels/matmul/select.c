@@ -5,15 +5,19 @@
 #include "kernel.h"
 #include "panels.h"
 
+#include <tierparity/dispatch.h>
+
+#define FAMILY_ON(architecture, name) architecture(WITH_COMMA, TPI_NOTHING)(&tpi_matmul_##name)
+#define WITH_COMMA(family) family,
+
 static const tpi_matmul_family *const families[] = {
-#ifdef __x86_64__
-    &tpi_matmul_avx512,
-    &tpi_matmul_avx2,
-    &tpi_matmul_sse2,
-#else
-    &tpi_matmul_neon,
-#endif
+    /* clang-format off */
+    FAMILY_ON(TPI_X86, avx512)
+    FAMILY_ON(TPI_X86, avx2)
+    FAMILY_ON(TPI_X86, sse2)
+    FAMILY_ON(TPI_ARM, neon)
     &tpi_matmul_scalar,
+    /* clang-format on */
 };
 static const size_t family_count = sizeof families / sizeof *families;
 

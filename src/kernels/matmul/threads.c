@@ -15,14 +15,15 @@ enum {
 /* After a fork, libgomp waits for ever for the threads that the parent had started. */
 static bool pool_is_lost;
 
-static void lose_pool(void)
+/* Windows has no fork, and its pthread_atfork is a macro that drops its arguments. */
+__attribute__((unused)) static void lose_pool(void)
 {
     pool_is_lost = true;
 }
 
 static void watch_forks(void)
 {
-    pthread_atfork(NULL, NULL, lose_pool);
+    (void)pthread_atfork(NULL, NULL, lose_pool);
 }
 
 size_t tpi_matmul_thread_limit(unsigned requested)
@@ -51,7 +52,7 @@ static void run_in_team(tpi_matmul_phase first, tpi_matmul_phase second, const v
     atomic_size_t taken[2] = {0, 0};
 #pragma omp parallel num_threads(threads)
     {
-        const uint32_t modes = tpi_fp_enter_default();
+        const tpi_saved_modes modes = tpi_fp_enter_default();
         if (first.pieces) {
             share(first, context, &taken[0]);
 #pragma omp barrier
@@ -68,7 +69,7 @@ void tpi_matmul_run_phases(tpi_matmul_phase first, tpi_matmul_phase second, cons
         run_in_team(first, second, context, (int)threads);
         return;
     }
-    const uint32_t modes = tpi_fp_enter_default();
+    const tpi_saved_modes modes = tpi_fp_enter_default();
     for (size_t piece = 0; piece < first.pieces; piece++)
         first.run(context, piece, 0);
     for (size_t piece = 0; piece < second.pieces; piece++)

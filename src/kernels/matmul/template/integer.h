@@ -23,11 +23,17 @@ INLINE MASK less_i8(VECTOR a, VECTOR b)
     return (MASK)a < (MASK)b;
 }
 
+/* Where a term lies in its word. The two are in memory order, as `dot` widens a row. */
+INLINE unsigned shift_of(size_t term)
+{
+    return (term % terms_i8 == (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__)) ? HALF_BITS : 0;
+}
+
 /* The last word of an odd depth has one term. */
 INLINE uint32_t pack_word_i8(const int8_t *source, ptrdiff_t stride, size_t terms)
 {
     const uint32_t second = terms == terms_i8 ? (uint16_t)source[stride] : 0U;
-    return (uint16_t)source[0] | second << HALF_BITS;
+    return (uint32_t)(uint16_t)source[0] << shift_of(0) | second << shift_of(1);
 }
 
 INLINE void pack_vector_i8(uint32_t *restrict target, const int8_t *restrict source,
@@ -102,8 +108,7 @@ INLINE uint32_t dot(const int8_t *row, const uint32_t *pairs, size_t depth)
     for (size_t lane = 0; lane < LANES; lane++)
         sum += sums[lane];
     for (; done < depth; done++)
-        sum += (uint32_t)(row[done] *
-                          (int16_t)(pairs[done / terms_i8] >> done % terms_i8 * HALF_BITS));
+        sum += (uint32_t)(row[done] * (int16_t)(pairs[done / terms_i8] >> shift_of(done)));
     return sum;
 }
 
