@@ -10,7 +10,8 @@ TYPE_WARNINGS = -Wconversion -Wsign-conversion -Wdouble-promotion -Wcast-qual -W
 AM_CPPFLAGS = -D_GNU_SOURCE -DXXH_INLINE_ALL -I$(srcdir)/include -I$(srcdir)/src $(CPUID_CFLAGS) \
 	$(CRITERION_CFLAGS) $(JANSSON_CFLAGS) $(XXHASH_CFLAGS) $(ZLIB_CFLAGS) $(LIBELF_CFLAGS)
 AM_CFLAGS = -std=gnu11 -pthread -fvisibility=hidden -ffp-contract=off $(WARNINGS) $(TYPE_WARNINGS)
-LIBRARY_LINK = -version-info 0:0:0 -no-undefined
+LIBRARY_VERSION = -version-info 0:0:0
+LIBRARY_LINK = $(LIBRARY_VERSION) -no-undefined
 
 # A test links the objects themselves, so that it can reach hidden symbols.
 SUITE_CPP = $(AM_CPPFLAGS) -DTP_TEST_HOOKS -I$(srcdir)/tests
@@ -18,26 +19,23 @@ SUITE_C = -std=gnu11 -pthread -ffp-contract=off $(WARNINGS)
 SUITE_LIBS = $(LINK_EXECVE) libplugin.la libharness.la $(CRITERION_LIBS) -lm
 
 pkgconfigdir = $(libdir)/pkgconfig
-pkgconfig_DATA = tierparity.pc tierparity-dispatch.pc
+pkgconfig_DATA = tierparity-dispatch.pc
 aclocaldir = $(datadir)/aclocal
 dist_aclocal_DATA = m4/tierparity.m4
 pkginclude_HEADERS =
 internalincludedir = $(pkgincludedir)/internal
 internalinclude_HEADERS =
 
-noinst_LTLIBRARIES = libharness.la
+lib_LTLIBRARIES =
+noinst_LTLIBRARIES =
 libharness_la_SOURCES =
 libharness_la_LIBADD = $(JANSSON_LIBS) $(LIBELF_LIBS) -lm
-
-lib_LTLIBRARIES = libtierparity.la
-libtierparity_la_SOURCES =
-libtierparity_la_LIBADD = libharness.la $(CRITERION_LIBS)
-libtierparity_la_LDFLAGS = $(LIBRARY_LINK) -static-libgcc -export-symbols-regex '^(tp_|execve$$)'
 
 bin_PROGRAMS =
 check_PROGRAMS =
 check_LTLIBRARIES =
 TESTS =
+CORE_TESTS = tests/cli/each.sh
 TEST_EXTENSIONS = .sh
 SH_LOG_COMPILER = bash
 AM_TESTS_ENVIRONMENT = export srcdir='$(abs_srcdir)' builddir='$(abs_builddir)' CC='$(CC)' \
@@ -49,13 +47,20 @@ EXTRA_DIST = LICENSE docs/architecture.md docs/dispatcher.md docs/from-checkasm.
 CLEANFILES = $(BENCHMARKS)
 
 uninstall-hook:
-	-rmdir '$(DESTDIR)$(internalincludedir)' '$(DESTDIR)$(pkgincludedir)' '$(DESTDIR)$(pkglibdir)'
+	-rmdir '$(DESTDIR)$(internalincludedir)' '$(DESTDIR)$(pkgincludedir)' '$(DESTDIR)$(pkglibdir)' \
+		'$(DESTDIR)$(cmakedir)'
 
-include src/base/local.am
-include src/os/local.am
+# For release builds.
 include src/tier/local.am
 include src/fpenv/local.am
 include src/arch/local.am
+include src/kernels/local.am
+include m4/cmake/local.am
+
+if HARNESS
+noinst_LTLIBRARIES += libharness.la
+include src/base/local.am
+include src/os/local.am
 include src/compare/local.am
 include src/corpus/local.am
 include src/case/local.am
@@ -66,11 +71,34 @@ include src/source/local.am
 include src/explain/local.am
 include src/engine/local.am
 include src/report/local.am
-include src/kernels/local.am
 include src/cli/local.am
+endif
+
+if CRITERION
 include plugin/local.am
+endif
+
 include tests/local.am
 include tests/fuzz/local.am
 include tests/record/local.am
 include tests/bench/local.am
 include examples/local.am
+
+# Most tests are Criterion suites. A build without it has those of CORE_TESTS, and one without the
+# harness those of RELEASE_TESTS. Each list is a part of TESTS whose scripts need no other program.
+RELEASE_TESTS = tests/tier/calls$(EXEEXT) tests/tier/race$(EXEEXT)
+if !CRITERION
+if HARNESS
+REMAINING_TESTS = $(RELEASE_TESTS) $(CORE_TESTS)
+else
+REMAINING_TESTS = $(RELEASE_TESTS)
+endif
+REMAINING_COMPILED = $(filter-out %.sh,$(REMAINING_TESTS))
+AM_MAKEFLAGS = TESTS='$(REMAINING_TESTS)' check_PROGRAMS='$(REMAINING_COMPILED)' check_LTLIBRARIES=
+CHECK_TARGET = check-am
+$(CHECK_TARGET): check_PROGRAMS = $(REMAINING_COMPILED)
+$(CHECK_TARGET): check_LTLIBRARIES =
+
+dist-hook:
+	@echo 'A build without Criterion would leave files out of the release.' >&2; exit 1
+endif

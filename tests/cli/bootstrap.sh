@@ -32,6 +32,15 @@ says '^apt-get .*install .*recommends libjansson-dev libxxhash-dev$'
 run 0 bootstrap install autotools
 lacks .
 
+# A renamed package is installed by the name that the system knows.
+stand_in dpkg-query 'case $* in *volk*) exit 1;; *) echo installed; esac'
+for name in libvolk-dev libvolk2-dev; do
+    stand_in apt-cache "[ \$2 = $name ] && echo Package: $name"
+    run 0 bootstrap install optional
+    says "^apt-get .*recommends $name\$"
+done
+stand_in dpkg-query 'case $* in *jansson*) exit 1;; *) echo installed; esac'
+
 stand_in id 'echo 1000'
 run 1 env PATH="$scratch/bin" "$srcdir/bootstrap" install build
 says 'there is no sudo'
