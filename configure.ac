@@ -5,6 +5,7 @@ AC_CONFIG_MACRO_DIRS([m4])
 AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
+TP_REFUSE_OTHER_SYSTEMS
 AC_PROG_CC
 AC_PROG_CXX
 AM_PROG_AS
@@ -12,11 +13,7 @@ AM_PROG_AR
 LT_INIT
 AC_OPENMP
 
-AS_CASE([$host_cpu-$host_os],
-  [x86_64-linux*|aarch64-linux*], [],
-  [AC_MSG_ERROR([tierparity needs Linux on x86-64 or AArch64, not $host])])
-AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])
-AM_CONDITIONAL([AARCH64], [test "$host_cpu" = aarch64])
+TP_CHECK_SYSTEM
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors, as CI does])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
@@ -24,28 +21,28 @@ AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
 # Only Criterion calls the execve of plugin/emulator.c, too late to draw it out of an archive.
 AC_SUBST([LINK_EXECVE], [-Wl,-u,execve])
 
-AC_ARG_ENABLE([harness],
-  [AS_HELP_STRING([--disable-harness], [build only the dispatcher and the kernels])],
-  [], [enable_harness=yes])
 AC_ARG_WITH([criterion],
   [AS_HELP_STRING([--without-criterion], [build tierparity-core, but not the Criterion plugin])],
   [], [with_criterion=$enable_harness])
 AS_IF([test "$enable_harness" = no && test "$with_criterion" != no],
   [AC_MSG_ERROR([--with-criterion needs the harness, which --disable-harness leaves out])])
-AM_CONDITIONAL([HARNESS], [test "$enable_harness" != no])
 AM_CONDITIONAL([CRITERION], [test "$with_criterion" != no])
 
 PKG_PROG_PKG_CONFIG
 AS_IF([test -z "$PKG_CONFIG"], [AC_MSG_ERROR([pkg-config is missing (Debian: pkg-config)])])
 
-AS_IF([test "$host_cpu" = x86_64], [TP_REQUIRE([CPUID], [libcpuid], [libcpuid-dev])])
+# Elsewhere, pkg-config may well find the build machine's copy.
+AS_IF([test $architecture-$glibc = x86_64-yes], [
+  TP_REQUIRE([CPUID], [libcpuid], [libcpuid-dev])
+  AC_DEFINE([HAVE_CPUID], [1], [libcpuid is installed.])
+])
 
 AS_IF([test "$enable_harness" != no], [
   TP_REQUIRE([JANSSON], [jansson], [libjansson-dev])
   TP_REQUIRE([LIBELF], [libelf], [libelf-dev])
   TP_REQUIRE([XXHASH], [libxxhash], [libxxhash-dev])
   TP_REQUIRE([ZLIB], [zlib], [zlib1g-dev])
-  AS_IF([test "$host_cpu" = x86_64], [
+  AS_IF([test $architecture = x86_64], [
     AC_CHECK_LIB([Zydis], [ZydisDecoderDecodeFull], [AC_SUBST([ZYDIS_LIBS], [-lZydis])],
       [AC_MSG_ERROR([Zydis 4 is missing (Debian: libzydis-dev)])])
   ])

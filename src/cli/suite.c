@@ -29,6 +29,9 @@ static const struct {
                          ",check=off"},
     [TPI_ARCH_AARCH64] = {EM_AARCH64, TP_TIER_NEON, "qemu-aarch64", "/lib/ld-linux-aarch64.so.1",
                           ""},
+    /* Unless told the version of V, qemu 7.2 remarks on it at each start. */
+    [TPI_ARCH_RISCV64] = {EM_RISCV, TP_TIER_SCALAR, "qemu-riscv64",
+                          "/lib/ld-linux-riscv64-lp64d.so.1", ",vext_spec=v1.0"},
 };
 
 static bool mentions(const char *image, size_t size, const char *text)
@@ -71,7 +74,7 @@ static bool read_image(const char *image, size_t size, tpi_suite *suite)
         if (header->e_machine == targets[target].machine)
             return true;
     }
-    tpi_complain("%s is built for neither x86-64 nor AArch64", suite->path);
+    tpi_complain("%s is built for none of x86-64, AArch64 and riscv64", suite->path);
     return false;
 }
 

@@ -35,7 +35,7 @@ refuses 'is empty' run --emulator ' ' "$workers"
 refuses 'cannot run absent: No such file' run --cpu max absent
 refuses 'is not a program' run --cpu max .
 refuses 'is not a compiled program.*libtool' run --cpu max script
-refuses 'neither x86-64 nor AArch64' run --cpu max foreign
+refuses 'none of x86-64, AArch64 and riscv64' run --cpu max foreign
 refuses 'cannot use the sysroot absent' run --sysroot absent --cpu max "$workers"
 run 2 env PATH="$scratch" "$builddir/tierparity" run --cpu max "$workers"
 says 'qemu-.* is not installed \(Debian package: qemu-user\)'

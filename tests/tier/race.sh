@@ -12,8 +12,6 @@ if ! { "${compile[@]}" -x c - -o "$work/empty" <<<'int main(void) { return 0; }'
     exit 77
 fi
 
-read -ra cpuid <<<"$(pkg-config --silence-errors --cflags --libs libcpuid || true)"
 "${compile[@]}" -I"$srcdir"/{include,src,tests} "$srcdir/tests/tier/race.c" \
-    "$srcdir"/src/tier/{detect,dispatch,table}.c "$srcdir/src/arch/$(uname -m)/cpu.c" \
-    "${cpuid[@]}" -o "$work/race"
+    "$srcdir"/src/tier/{detect,dispatch,table}.c "$srcdir/src/arch/$(uname -m)/cpu.c" -o "$work/race"
 TSAN_OPTIONS=atexit_sleep_ms=0 "$work/race"

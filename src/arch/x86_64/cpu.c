@@ -1,7 +1,21 @@
 /* Reads the features of an x86-64 CPU with CPUID and XGETBV. */
 #include "arch/cpu.h"
 
+#ifdef HAVE_CPUID
 #include <libcpuid.h>
+#else
+#include <cpuid.h>
+
+/* For systems that have no libcpuid, as is usual with mingw-w64 and musl. */
+enum {
+    EAX,
+    EBX,
+    ECX,
+    EDX
+};
+#define cpu_exec_cpuid(leaf, words) \
+    __cpuid_count(leaf, 0, (words)[EAX], (words)[EBX], (words)[ECX], (words)[EDX])
+#endif
 
 /* Only the four leaves that the table uses are read: each one traps in a virtual machine. */
 tpi_cpu tpi_read_cpu(void)

@@ -102,28 +102,28 @@ tp_status PUBLIC(clear)(const tp_vector *vector, out_slice out, size_t n)
 
 tp_status PUBLIC(gain)(const tp_vector *vector, out_slice out, in_slice in, sample gain, size_t n)
 {
-    REQUIRE(isfinite(gain), TP_ERROR_ARGUMENT);
+    REQUIRE(__builtin_isfinite(gain), TP_ERROR_ARGUMENT);
     return checked_map(vector, GAIN, out, in, in, in, gain, 0, n);
 }
 
 tp_status PUBLIC(offset)(const tp_vector *vector, out_slice out, in_slice in, sample offset,
                          size_t n)
 {
-    REQUIRE(isfinite(offset), TP_ERROR_ARGUMENT);
+    REQUIRE(__builtin_isfinite(offset), TP_ERROR_ARGUMENT);
     return checked_map(vector, OFFSET, out, in, in, in, offset, 0, n);
 }
 
 tp_status PUBLIC(clip)(const tp_vector *vector, out_slice out, in_slice in, sample low, sample high,
                        size_t n)
 {
-    REQUIRE(isfinite(low) && isfinite(high) && low <= high, TP_ERROR_ARGUMENT);
+    REQUIRE(__builtin_isfinite(low) && __builtin_isfinite(high) && low <= high, TP_ERROR_ARGUMENT);
     return checked_map(vector, CLIP, out, in, in, in, low, high, n);
 }
 
 tp_status PUBLIC(from_i32)(const tp_vector *vector, out_slice out, tp_in_i32_slice in, sample scale,
                            size_t n)
 {
-    REQUIRE(isfinite(scale), TP_ERROR_ARGUMENT);
+    REQUIRE(__builtin_isfinite(scale), TP_ERROR_ARGUMENT);
     CHECK_COUNT(vector, n);
     CHECK_SLICE(out, n);
     CHECK_SLICE(in, n);
@@ -210,7 +210,7 @@ static tp_status scale_channels(const tp_vector *vector, const out_slice *output
     REQUIRE(count > 0 && count <= TP_VECTOR_MAX_CHANNELS && count == gains.length, TP_ERROR_SIZE);
     REQUIRE(outputs && gains.data, TP_ERROR_ARGUMENT);
     for (size_t i = 0; i < count; i++)
-        REQUIRE(isfinite(gains.data[i]), TP_ERROR_ARGUMENT);
+        REQUIRE(__builtin_isfinite(gains.data[i]), TP_ERROR_ARGUMENT);
     CHECK_COUNT(vector, n);
     for (size_t i = 0; i < count; i++) {
         CHECK_SLICE(outputs[i], n);
