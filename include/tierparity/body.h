@@ -19,7 +19,8 @@
 
 #include "internal/declare.h"
 
-/* TP_LENGTH(n, options...) declares `const size_t n`. Options: .min, .max, .multiple_of. */
+/* TP_LENGTH(n, options...) declares `const size_t n`. Options: .min, .max, .multiple_of. A .max is
+ * tried if that can be afforded. */
 #define TP_LENGTH(...)                                                                 \
     const size_t TPI_FIRST(__VA_ARGS__) TPI_UNUSED = __extension__({                   \
         TPI_OPTIONS(TP_LENGTH_options, tp_set_, __VA_ARGS__)                           \
@@ -61,16 +62,31 @@
  * Options: bounds, layout, and .exhaustive = true to try every value. */
 #define TP_IN(type, name, ...) TPI_ARRAY(IN, const, type, name, __VA_ARGS__)
 
+/* TP_STRING(char, s, n, options...) declares `const char *s`: n elements that are not 0, and then
+ * one that is. It takes any integer type, and the options of TP_IN. */
+#define TP_STRING(type, name, ...)                                                                 \
+    TPI_STATIC_ASSERT(sizeof #__VA_ARGS__ > 1, "TP_STRING needs a type, a name and a length");     \
+    TPI_NEEDS_ELEMENT("TP_STRING", type);                                                          \
+    TPI_STATIC_ASSERT(TP_TYPE_OF(type) >= TP_I8, "TP_STRING takes an integer type");               \
+    const type *name TPI_UNUSED = (const type *)__extension__({                                    \
+        const size_t tp_length_ = (size_t)(TPI_FIRST(__VA_ARGS__));                                \
+        TPI_OPTIONS(TP_IN_options, tp_set_, __VA_ARGS__)                                           \
+        TPI_SITE(TPI_SITE_IN, type, #name);                                                        \
+        tp_declare_string_(&tp_site_here_, TPI_OPTIONS_POINTER(tp_set_, __VA_ARGS__), tp_length_); \
+    })
+
 /* TP_OUT(type, d, count, options...) declares `type *d`, poisoned and compared. An element that
- * both sides leave untouched is not compared. Options: tolerance, layout, .compare = false, and
- * .may_alias = a, which makes `d` the input `a` in some cases. */
+ * both sides leave untouched is not compared. Options: tolerance, layout, .compare = false,
+ * .may_alias = a, which makes `d` the input `a` in some cases, and .may_overlap = a, with which `d`
+ * may also start anywhere in `a`, or `a` anywhere in `d`. */
 #define TP_OUT(type, name, ...) TPI_ARRAY(OUT, , type, name, __VA_ARGS__)
 
 /* TP_INOUT(type, d, count, options...) declares `type *d`, filled and compared. */
 #define TP_INOUT(type, name, ...) TPI_ARRAY(INOUT, , type, name, __VA_ARGS__)
 
 /* TP_IN_2D(type, p, width, height, options...) and its kin also declare `ptrdiff_t p_stride`, in
- * elements. With .negative_stride = true, the rows run backwards in some cases. */
+ * elements. With .negative_stride = true, the rows run backwards in some cases. With
+ * .max_stride = bytes, no stride is greater, and strides up to that are tried, past 2^32 too. */
 #define TP_IN_2D(type, name, width, ...) TPI_PLANE(IN, const, type, name, width, __VA_ARGS__)
 #define TP_OUT_2D(type, name, width, ...) TPI_PLANE(OUT, , type, name, width, __VA_ARGS__)
 #define TP_INOUT_2D(type, name, width, ...) TPI_PLANE(INOUT, , type, name, width, __VA_ARGS__)

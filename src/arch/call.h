@@ -16,6 +16,11 @@
 #define TPI_STACK_CANARIES 8
 /* So many bytes of the stack that the function will use are filled with junk. */
 #define TPI_STACK_JUNK 256
+/* A function may use so many bytes below the stack pointer, where its architecture has a red zone.
+ */
+#define TPI_RED_ZONE 128
+/* On x86-64, `on_damage` finds so many bytes of the stack as the function left them. */
+#define TPI_STACK_KEPT 16384
 /* How deeply calls may nest in each other's arguments. */
 #define TPI_PENDING_CALLS 32
 
@@ -44,6 +49,9 @@
 #define TPI_CALLS_DIRECTION_SET 64
 #define TPI_CALLS_X87_IN_USE 65
 #define TPI_CALLS_DIRTY_UPPER 66
+#define TPI_CALLS_STACK_OFFSET 67
+#define TPI_CALLS_UPPER_JUNK 68
+#define TPI_CALLS_ALWAYS_INSPECTS 69
 #define TPI_CALLS_ON_DAMAGE 72
 #define TPI_CALLS_ON_PROBE 80
 #define TPI_CALLS_SAVED 88
@@ -112,6 +120,7 @@ typedef struct tpi_pending_call {
     _Alignas(1 << TPI_PENDING_SHIFT) tp_function_ function;
     const tpi_junk *junk;
     const char *name;
+    size_t number; /* among the calls of its run */
 } tpi_pending_call;
 
 /* A function may return with every register wrong, even the stack pointer. So the trampoline keeps
@@ -130,6 +139,11 @@ typedef struct tpi_call_state {
     bool direction_set;
     bool x87_in_use;
     bool dirty_upper;
+
+    /* How calls are made. */
+    uint8_t stack_offset; /* x86-64: the bytes that the stack pointer lies past a multiple of 64 */
+    bool upper_junk;      /* vector registers have junk above their low 128 bits too */
+    bool always_inspects; /* `on_damage` is called even if nothing is wrong */
 
     void (*on_damage)(void);
     void (*on_probe)(tpi_arguments *arguments);

@@ -3,6 +3,8 @@
 #include "base/paint.h"
 #include "case/context.h"
 #include "case/input.h"
+#include "case/surround.h"
+#include "case/vast.h"
 
 enum {
     SHORT_ROW = 1024,
@@ -14,7 +16,10 @@ static unsigned char poison_for(tp_type type)
 {
     const tpi_case *const self = tpi_context.current;
     const unsigned char ordinary = (unsigned char)(0x41 + (self->seed >> 8) % 0x1e);
-    const bool second = tpi_context.role == TPI_TESTED && !(self->gentle & TPI_SAME_POISON);
+    /* An element of an output that overlaps an input may be only part poison, and could then not be
+     * told from one that was written. So there both sides get the same. */
+    const bool second =
+        (tpi_context.role == TPI_TESTED || self->overlap) && !(self->gentle & TPI_SAME_POISON);
     if (second == (self->seed & 1))
         return ordinary;
     return type != TP_TYPE_COUNT && tpi_is_float(type) ? 0xff : (unsigned char)~ordinary;
@@ -41,7 +46,7 @@ static void fill_rows(const tpi_buffer *self, const tpi_item *item, unsigned cha
         tpi_fill_input(tpi_context.current, item, 0, tpi_elements(item), region + layout->low);
         return;
     }
-    if (layout->row > SHORT_ROW) {
+    if (layout->row > SHORT_ROW || layout->is_sparse) {
         tpi_paint_around(layout, region, paint);
         for (size_t row = 0; row < layout->rows; row++)
             tpi_fill_input(tpi_context.current, item, row * item->width, item->width,
@@ -68,9 +73,9 @@ static bool place(tpi_buffer *self, const tpi_item *item, bool is_input)
     const bool is_filled =
         tpi_find_memory(self, item, tpi_room_for(&self->layout, current), is_input);
     tpi_place_layout(&self->layout, current, item->buffer, self->region->size);
+    if (self->layout.is_sparse)
+        tpi_open_rows(self, item, true);
     self->site = item->site;
-    self->taken = false;
-    self->sealed = false;
     return is_filled;
 }
 
@@ -82,16 +87,33 @@ static bool has_second_padding(const tpi_layout *layout)
     return layout->before || layout->after || (layout->pitch > layout->row && sampled);
 }
 
+/* With `repaints`, the tested side paints round an input that it has from the reference. */
+static void fill_read_only(tpi_buffer *self, const tpi_item *item, unsigned char paint,
+                           bool repaints)
+{
+    if (!place(self, item, true))
+        fill_rows(self, item, paint);
+    else if (repaints)
+        tpi_paint_around(&self->layout, self->region->start, paint);
+    if (tpi_context.current->surroundings)
+        tpi_surround(self, item);
+    if (self->layout.is_sparse)
+        tpi_open_rows(self, item, false);
+    else
+        tpi_lock_region(self->region, true);
+}
+
 static void make_read_only_input(tpi_buffer *self, const tpi_item *item)
 {
     const bool differs = tpi_context.role == TPI_TESTED && has_second_padding(&self->layout);
     const unsigned char paint = padding_for(differs ? TPI_TESTED : TPI_REFERENCE);
-    if (!place(self, item, true))
-        fill_rows(self, item, paint);
-    else if (differs)
-        tpi_paint_around(&self->layout, self->region->start, paint);
-    tpi_lock_region(self->region, true);
     self->writable = false;
+    if (tpi_is_repeated(tpi_context.current, item)) {
+        tpi_make_repeated_input(self, item, paint);
+        self->site = item->site;
+    } else {
+        fill_read_only(self, item, paint, differs);
+    }
     self->pointer = self->region->view + tpi_row_offset(&self->layout, 0);
 }
 
@@ -99,9 +121,15 @@ static void poison(tpi_buffer *self, tpi_item *item)
 {
     self->paint = item->poison = poison_for(item->type);
     item->poisoned = true;
-    tpi_paint(self->region->start + self->layout.first, self->layout.last - self->layout.first,
-              self->paint);
-    self->pointer = self->region->start + tpi_row_offset(&self->layout, 0);
+    const tpi_layout *const layout = &self->layout;
+    unsigned char *const region = self->region->start;
+    if (!layout->is_sparse) {
+        tpi_paint(region + layout->first, layout->last - layout->first, self->paint);
+        return;
+    }
+    tpi_paint_around(layout, region, self->paint);
+    for (size_t row = 0; row < layout->rows; row++)
+        tpi_paint(region + tpi_row_offset(layout, row), layout->row, self->paint);
 }
 
 static void make_writable(tpi_buffer *self, tpi_item *item)
@@ -134,7 +162,9 @@ static tpi_item *add_buffer(const tp_site_ *site, const tp_options_ *options, si
     item->data = NULL;
     item->type = site->type;
     item->buffer = (uint16_t)tpi_context.counts.buffers;
-    item->may_alias = -1;
+    item->may_alias = item->may_overlap = -1;
+    item->overlap = 0;
+    item->max_stride = options && options->max_stride != SIZE_MAX ? options->max_stride : 0;
     item->poisoned = item->aliased = item->compared = item->in_arena = false;
     item->is_plane = is_plane;
     item->may_be_backwards = options && options->negative_stride;
@@ -152,24 +182,37 @@ static void size_buffer(tpi_buffer *self, const tpi_item *item, const tp_options
         tpi_exceed_limit(item->site);
     if (error)
         tpi_refuse(item->site, "%s", error);
+    /* Rows that are longer than the greatest stride make no legal call. */
+    if (item->is_plane && self->layout.pitch > self->layout.greatest_pitch) {
+        tpi_context.seen->item_count--;
+        tpi_leave_body(TPI_DROPPED);
+    }
 }
 
-void *tp_declare_buffer_(const tp_site_ *site, const tp_options_ *options, size_t width,
-                         size_t height, ptrdiff_t *stride)
+/* In the bytes by which a plan is budgeted. */
+static size_t cost_of(const tpi_item *item, const tpi_layout *layout, bool is_writable)
 {
-    TPI_HARNESS_WORK;
-    tpi_item *const item = add_buffer(site, options, width, height, stride);
+    if (!is_writable && tpi_is_repeated(tpi_context.current, item))
+        return tpi_repeated_cost(layout);
+    const size_t bytes =
+        layout->is_sparse ? tpi_sparse_cost(layout) : layout->before + layout->span + layout->after;
+    return is_writable ? 2 * bytes : bytes;
+}
+
+static void *make_buffer(tpi_item *item, const tp_options_ *options, ptrdiff_t *stride)
+{
+    const tp_site_ *const site = item->site;
     tpi_buffer *const self = &tpi_context.buffers[item->buffer];
     tpi_layout *const layout = &self->layout;
     size_buffer(self, item, options);
     const bool is_output = site->kind == TPI_SITE_OUT || site->kind == TPI_SITE_INOUT;
     const bool in_place = tpi_context.current->in_place >> item->buffer % TPI_CASE_LAYOUTS & 1;
-    tpi_charge(site,
-               (layout->before + layout->span + layout->after) * (is_output || in_place ? 2 : 1));
+    tpi_charge(site, cost_of(item, layout, is_output || in_place));
 
-    self->site = NULL;
-    self->pointer =
-        options && options->may_alias ? tpi_try_alias(item, layout, options->may_alias) : NULL;
+    self->site = self->exposed_site = NULL;
+    self->declared_as = site->kind;
+    self->taken = self->sealed = false;
+    self->pointer = options && is_output ? tpi_try_alias(item, layout, options) : NULL;
     if (site->kind == TPI_SITE_IN && !in_place)
         make_read_only_input(self, item);
     else if (!self->pointer)
@@ -179,12 +222,30 @@ void *tp_declare_buffer_(const tp_site_ *site, const tp_options_ *options, size_
     item->data = is_output ? self->pointer : NULL;
     item->compared = is_output && (!options || options->compare);
     if (item->compared)
-        tpi_offer_values(&item->tolerance, width * height);
-    item->misalignment = (uint8_t)((uintptr_t)self->pointer % TPI_CACHE_LINE);
+        tpi_offer_values(&item->tolerance, tpi_elements(item));
+    item->page_offset = (uint16_t)((uintptr_t)self->pointer % TPI_LEAST_PAGE);
     item->stride = 0;
     if (stride)
         *stride = item->stride =
             (ptrdiff_t)(layout->pitch >> __builtin_ctzl(site->size)) * (layout->backwards ? -1 : 1);
     item->data_stride = item->stride;
     return self->pointer;
+}
+
+void *tp_declare_buffer_(const tp_site_ *site, const tp_options_ *options, size_t width,
+                         size_t height, ptrdiff_t *stride)
+{
+    TPI_HARNESS_WORK;
+    return make_buffer(add_buffer(site, options, width, height, stride), options, stride);
+}
+
+const void *tp_declare_string_(const tp_site_ *site, const tp_options_ *options, size_t length)
+{
+    TPI_HARNESS_WORK;
+    /* A length of -1 stays too large. */
+    tpi_item *const item = add_buffer(site, options, length + (length < SIZE_MAX), 1, false);
+    if (item->domain.low == 0 && item->domain.high == 0)
+        tpi_refuse(site, "its bounds allow only 0, which ends a string");
+    item->is_string = true;
+    return make_buffer(item, options, NULL);
 }

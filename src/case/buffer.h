@@ -9,22 +9,30 @@ enum {
     TPI_MOST_BUFFERS = 2048
 };
 
-/* Every run's first buffer is the same one of these, and so on. It keeps its two private regions
+/* Every run's first buffer is the same one of these, and so on. It keeps its private regions
  * from run to run, so that a short case makes no system call. */
 typedef struct tpi_buffer {
     const tp_site_ *site; /* null if it lies over an input, whose own entry then stands for both */
-    tpi_region *region;   /* one of the three below */
+    tp_site_kind_ declared_as; /* whatever lies over it since */
+    tpi_region *region;        /* one of those below */
     tpi_layout layout;
     unsigned char *pointer; /* as the body got it */
     unsigned char paint;    /* the byte round a writable one */
     bool writable;
     bool taken; /* by an output that lies over it */
     bool sealed;
-    uint64_t digest; /* of the bytes, when it was sealed */
-    tpi_region with_view;
-    tpi_region without_view;
+    uint64_t digest; /* of the bytes when it was sealed, or of those that are exposed */
+    /* By the case's `ascending`, and then by whether it has a read-only view. */
+    tpi_region own[2][2];
     tpi_region in_arena; /* mapped for one run */
     size_t arena_offset;
+    tpi_region vast; /* mapped until the next run */
+    /* What an output that overlaps this input leaves of it, before and after, as offsets. */
+    struct tpi_exposed {
+        size_t from;
+        size_t to;
+    } exposed[2];
+    const tp_site_ *exposed_site; /* the input's; null unless an output overlaps it */
 } tpi_buffer;
 
 /* Points `self->region` at new memory for its layout, and ends the run if the system has none. With
@@ -32,15 +40,30 @@ typedef struct tpi_buffer {
  * input, from the reference's run. */
 bool tpi_find_memory(tpi_buffer *self, const tpi_item *item, size_t room, bool is_input);
 
+/* The same, in the arena whatever its size. */
+bool tpi_find_in_shared_memory(tpi_buffer *self, const tpi_item *item, size_t room, bool is_input);
+
+/* Points `self->region` at addresses that have no memory yet. */
+void tpi_reserve_vast(tpi_buffer *self, const tpi_item *item, size_t size);
+
+/* Unmaps those of the latest run. Its outputs lie there until they have been reported. */
+void tpi_release_vast(void);
+
+/* Ends the run since a buffer cannot be had: as too large if the case is optional. */
+_Noreturn void tpi_give_up_buffer(const tpi_item *item, size_t size);
+
 /* Unmaps the run's parts of the arena, and points its outputs there at the creator's view. */
 void tpi_leave_arena(void);
 
 /* The buffer of this run that the body got as `pointer`, or null. */
 tpi_buffer *tpi_buffer_at(const void *pointer);
 
-/* Lays an output over the input at `may_alias` and returns its address, if the case asks for that
- * and it fits; else null. */
-unsigned char *tpi_try_alias(tpi_item *item, tpi_layout *layout, const void *may_alias);
+/* Lays an output over the input that its .may_alias or .may_overlap names, and returns its address,
+ * if the case asks for that and it fits; else null. */
+unsigned char *tpi_try_alias(tpi_item *item, tpi_layout *layout, const tp_options_ *options);
+
+/* Of the bytes of an input that the output on it leaves exposed. */
+uint64_t tpi_digest_exposed(const tpi_buffer *input);
 
 /* Raises a fault if the run wrote outside an output, or changed a sealed input. */
 void tpi_check_buffers(void);

@@ -3,13 +3,22 @@
 #include "case/call.h"
 
 #include "case/context.h"
+#include "case/exceptions.h"
 #include "case/machine.h"
+#include "case/red_zone.h"
 #include "case/signature.h"
+#include "case/statics.h"
 #include "case/stopwatch.h"
 
 #include <stdlib.h>
+#include <sys/syscall.h>
 #include <sys/uio.h>
 #include <unistd.h>
+
+enum {
+    /* Of a run that is watched, so many calls are watched for changes to static storage. */
+    WATCHED_CALLS = 4
+};
 
 /* The call site that is between its two probe calls, or about to make them. */
 static struct {
@@ -27,8 +36,27 @@ static void blame_kernel(tpi_fault_kind kind, const char *text)
     }
 }
 
+static void end_watched_call(const tpi_pending_call *call)
+{
+    if (tpi_statics_changed_again())
+        tpi_context.own_usage.changes_statics = true;
+    if (tpi_context.role == TPI_TESTED)
+        tpi_measure_stack(call);
+}
+
+static void start_watched_call(tpi_pending_call *call)
+{
+    /* A second run would count its changes twice, and only on one side. */
+    if (call->number < WATCHED_CALLS && !tpi_is_interrupting())
+        tpi_copy_statics(call->function);
+    if (tpi_context.role == TPI_TESTED)
+        tpi_prepare_stack(call);
+}
+
 static void report_damage(void)
 {
+    if (tpi_calls.always_inspects)
+        end_watched_call(tpi_calls.active);
     const tpi_damage damage = tpi_inspect_call();
     if (damage.stack)
         blame_kernel(TPI_STACK, "");
@@ -49,13 +77,17 @@ static void report_damage(void)
     }
 }
 
+void tpi_take_as_initialised(const void *memory, size_t size)
+{
+    /* The system copies the bytes onto themselves. Whether it does makes no other difference. */
+    const struct iovec bytes = {(void *)(uintptr_t)memory, size};
+    syscall(SYS_process_vm_readv, getpid(), &bytes, 1UL, &bytes, 1UL, 0UL);
+}
+
 static void receive_probe(tpi_arguments *arguments)
 {
-    /* Most of these places were never written. Once the system has copied them onto themselves,
-     * valgrind takes them as initialised; whether it did so makes no other difference. */
-    const struct iovec places = {arguments, sizeof *arguments};
-    process_vm_readv(getpid(), &places, 1, &places, 1, 0);
-
+    /* Most of these places were never written. */
+    tpi_take_as_initialised(arguments, sizeof *arguments);
     if (!probing.has_plain) {
         probing.plain = *arguments;
         probing.has_plain = true;
@@ -78,19 +110,37 @@ tp_function_ tpi_probe_call(tp_call_site_ *site)
 {
     if (!tpi_on_body_thread || tpi_calls.active)
         return NULL;
+    /* Converting the probe's constants may raise exceptions. */
+    if (tpi_context.notes_exceptions)
+        tpi_pause_listener(NULL);
     tpi_prepare_calls(report_damage, receive_probe);
     probing.site = site;
     probing.has_plain = false;
     return tpi_probe_entry;
 }
 
+void tpi_reset_calls(const tpi_case *self, tpi_role role)
+{
+    tpi_calls.depth = 0;
+    tpi_calls.active = NULL;
+    tpi_calls.stack_offset = (uint8_t)(self->stack_offset * TPI_STACK_STEP);
+    tpi_calls.upper_junk = self->upper_junk && role == TPI_TESTED;
+    tpi_calls.always_inspects = self->interruptions > 0;
+}
+
 tp_function_ tpi_check_call(const tp_call_site_ *site, tp_function_ function)
 {
     if (tpi_on_body_thread && tpi_context.current->timed)
         return tpi_time_call(function);
-    if (!tpi_on_body_thread || tpi_calls.active || !site->signature)
+    if (!tpi_on_body_thread || tpi_calls.active)
         return function;
-    if (tpi_context.calls_plainly || tpi_calls.depth == TPI_PENDING_CALLS)
+    const size_t number = tpi_context.counts.calls++;
+    if (tpi_context.notes_exceptions && number == 0)
+        tpi_forget_exceptions();
+    if (tpi_context.notes_exceptions)
+        tpi_resume_listener(&(const void *){NULL});
+    if (!site->signature || (tpi_context.calls_plainly && !tpi_calls.always_inspects) ||
+        tpi_calls.depth == TPI_PENDING_CALLS)
         return function;
     const tpi_signature *const signature = site->signature;
     const unsigned mode =
@@ -99,5 +149,8 @@ tp_function_ tpi_check_call(const tp_call_site_ *site, tp_function_ function)
     call->function = function;
     call->junk = &signature->junk[mode % TPI_JUNK_MODES];
     call->name = site->name;
+    call->number = number;
+    if (tpi_calls.always_inspects)
+        start_watched_call(call);
     return call->junk->convention->trampoline;
 }

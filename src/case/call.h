@@ -3,6 +3,8 @@
 #define TPI_CASE_CALL_H
 
 #include "arch/call.h"
+#include "case/case.h"
+#include "case/observation.h"
 #include "tier/override.h"
 
 /* What tp_probe_ and tp_checked_ do while a test runs; <tierparity/internal/hooks.h> describes
@@ -15,11 +17,10 @@ static inline bool tpi_in_checked_call(void)
     return tpi_calls.active;
 }
 
-/* Forgets calls that a jump or an exception has left. */
-static inline void tpi_reset_calls(void)
-{
-    tpi_calls.depth = 0;
-    tpi_calls.active = NULL;
-}
+/* Sets how a run's calls are made, and forgets any that a jump or an exception has left. */
+void tpi_reset_calls(const tpi_case *self, tpi_role role);
+
+/* Has valgrind take memory that was never written as initialised. It changes nothing else. */
+void tpi_take_as_initialised(const void *memory, size_t size);
 
 #endif

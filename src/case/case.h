@@ -30,13 +30,34 @@ enum {
     TPI_PLACE_START, /* against the guard page before it */
     TPI_PLACE_END,   /* against the guard page after it */
     TPI_PLACE_OFFSET,
+    TPI_PLACE_ACROSS = UINT8_MAX, /* it starts shortly before a readable page; see `leads` */
 };
 
 /* A gap is the number of elements between rows, or TPI_GAP_ROUND + k for a stride that is rounded
- * up to a multiple of 2^k bytes. */
+ * up to a multiple of 2^k bytes. TPI_GAP_FAR + k is for a stride of just over
+ * 2^(TPI_FIRST_FAR_POWER + k) bytes, in a plane that has a .max_stride. */
 enum {
     TPI_GAP_ROUND = 0xe0,
-    TPI_GAP_GREATEST = TPI_GAP_ROUND + 17,
+    TPI_GAP_FAR = TPI_GAP_ROUND + 18,
+    TPI_GAP_GREATEST = UINT8_MAX,
+    TPI_FIRST_FAR_POWER = 24,
+};
+
+/* What the tested side finds just before and after a read-only input. */
+typedef enum tpi_surroundings {
+    TPI_ROUND_PAINT,   /* one byte, which the seed picks */
+    TPI_ROUND_ZEROS,   /* terminators */
+    TPI_ROUND_COPIES,  /* the input's own elements, as if it were repeated */
+    TPI_ROUND_SCALAR,  /* the value of a TP_VALUE, which a search may be looking for */
+    TPI_ROUND_SPECIAL, /* one of the input's specials, such as a newline or a NaN */
+    TPI_SURROUNDINGS_COUNT
+} tpi_surroundings;
+
+enum {
+    /* The ABIs align the stack to this many bytes, and a case sets where it lies in a cache line.
+     */
+    TPI_STACK_STEP = 16,
+    TPI_STACK_OFFSETS = 4,
 };
 
 /* How the inputs of one case resemble each other. */
@@ -44,7 +65,8 @@ typedef enum tpi_relation {
     TPI_INDEPENDENT,
     TPI_EQUAL,
     TPI_OPPOSITE,
-    TPI_MIXED, /* each has a pattern of its own */
+    TPI_MIXED,        /* each has a pattern of its own */
+    TPI_NEARLY_EQUAL, /* some or all elements are a few steps from the first input's */
     TPI_RELATION_COUNT
 } tpi_relation;
 
@@ -73,6 +95,7 @@ typedef enum tpi_edit_kind {
     TPI_EDIT_GREATEST, /* the domain's bounds */
     TPI_EDIT_LEAST,
     TPI_EDIT_POWER, /* a float's fraction is cleared */
+    TPI_EDIT_FLIP,  /* bit number `value`, modulo the width, is inverted */
     TPI_EDIT_KIND_COUNT
 } tpi_edit_kind;
 
@@ -101,17 +124,31 @@ typedef struct tpi_case {
     uint64_t seed;
     uint64_t phase;
     /* Each counts the steps from the least value allowed, and wraps round past the greatest. */
-    uint32_t lengths[TPI_CASE_LENGTHS];
+    uint64_t lengths[TPI_CASE_LENGTHS];
     uint32_t choices[TPI_CASE_CHOICES];
     /* By the order in which buffers are declared; the masks have a bit for each. */
     uint8_t places[TPI_CASE_LAYOUTS];
     uint8_t gaps[TPI_CASE_LAYOUTS];
+    /* For TPI_PLACE_ACROSS: the steps of its alignment from its start to the next page. */
+    uint8_t leads[TPI_CASE_LAYOUTS];
+    /* The bytes from an input that is in place to the output that may overlap it. It wraps round
+     * where the two would lie apart. */
+    int32_t overlap;
     uint8_t backwards;     /* the stride is negative, if it may be */
     uint8_t in_place;      /* the input is writable, and the output that may alias it does */
     uint16_t slack;        /* bytes between a buffer and the guard page that it is placed against */
     uint16_t vector_bytes; /* the SVE vector length; 0 for the process's own */
+    /* If not 0, calls are watched for their use of static storage and of the stack. One that may
+     * write below the red zone is interrupted after each of its first so many instructions. */
+    uint16_t interruptions;
     uint8_t pattern;
+    uint8_t draw_pattern; /* TPI_PLAIN for draws that are uniform, but for a bias to the ends */
     uint8_t relation;
+    uint8_t surroundings;
+    uint8_t stack_offset; /* in units of TPI_STACK_STEP */
+    bool ascending;       /* later buffers have higher addresses, instead of lower ones */
+    bool upper_junk;      /* the upper halves of vector registers hold junk at a call */
+    bool repeats;         /* very long read-only inputs repeat, and so need little memory */
     uint8_t fp_mode;
     uint8_t gentle;
     bool optional; /* being too large is no error */

@@ -16,12 +16,12 @@ typedef struct field {
         sizeof MEMBER(type, name) / sizeof MEMBER(type, name)[0]
 
 /* This table and the next are a stored format: to add, remove or move a row needs a new
- * TPI_RECORD_VERSION. */
+ * TPI_RECORD_VERSION. A bound may be raised. */
 static const field recorded_fields[] = {
     {SCALAR(tpi_case, seed), UINT64_MAX},
     {SCALAR(tpi_case, phase), UINT64_MAX},
     {SCALAR(tpi_case, pattern), TPI_PATTERN_COUNT - 1},
-    {ARRAY(tpi_case, lengths), UINT32_MAX},
+    {ARRAY(tpi_case, lengths), UINT64_MAX},
     {ARRAY(tpi_case, choices), UINT32_MAX},
     {ARRAY(tpi_case, places), UINT8_MAX},
     {ARRAY(tpi_case, gaps), TPI_GAP_GREATEST},
@@ -48,6 +48,15 @@ static const field unrecorded_fields[] = {
     {SCALAR(tpi_case, slack), UINT16_MAX},
     {SCALAR(tpi_case, gentle), TPI_GENTLEST},
     {SCALAR(tpi_case, vector_bytes), UINT16_MAX},
+    {ARRAY(tpi_case, leads), UINT8_MAX},
+    {SCALAR(tpi_case, overlap), UINT32_MAX}, /* in two's complement */
+    {SCALAR(tpi_case, interruptions), UINT16_MAX},
+    {SCALAR(tpi_case, draw_pattern), TPI_PATTERN_COUNT - 1},
+    {SCALAR(tpi_case, surroundings), TPI_SURROUNDINGS_COUNT - 1},
+    {SCALAR(tpi_case, stack_offset), TPI_STACK_OFFSETS - 1},
+    {SCALAR(tpi_case, ascending), 1},
+    {SCALAR(tpi_case, upper_junk), 1},
+    {SCALAR(tpi_case, repeats), 1},
     {0},
 };
 

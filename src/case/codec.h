@@ -12,12 +12,12 @@
 
 typedef enum tpi_case_form {
     TPI_RECORDED_FIELDS,
-    TPI_ALL_FIELDS, /* also `slack`, `gentle` and `vector_bytes`; no form has `timed` */
+    TPI_ALL_FIELDS, /* also those, such as `slack`, that a record leaves at 0; none has `timed` */
 } tpi_case_form;
 
 enum {
     /* More than any case needs, which leaves room for a token's checksum. */
-    TPI_MOST_CASE_NUMBERS = 160
+    TPI_MOST_CASE_NUMBERS = 176
 };
 
 typedef struct tpi_case_numbers {

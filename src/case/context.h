@@ -4,6 +4,7 @@
 #define TPI_CASE_CONTEXT_H
 
 #include "case/buffer.h"
+#include "case/draw.h"
 #include "case/known.h"
 #include "case/machine.h"
 #include "case/run.h"
@@ -22,6 +23,10 @@ typedef struct tpi_counts {
     uint32_t choices;
     uint32_t operands;
     uint32_t buffers;
+    uint32_t draw_ranges;        /* that have been given a chunk */
+    uint32_t scalars;            /* that were offered as surroundings */
+    uint64_t surrounding_scalar; /* the bits of the one that was taken */
+    size_t calls;
     uint64_t exhaustive_products[2]; /* of scalars, and of arrays */
     size_t array_bytes;
     size_t known_places;
@@ -41,6 +46,7 @@ typedef struct tpi_storage {
     tpi_known_element *known_elements;
     size_t known_element_capacity;
     int64_t draws[TPI_SHOWN_DRAWS];
+    tpi_draw_chunk draw_chunks[TPI_DRAW_CHUNKS];
     tpi_known known[TPI_MOST_KNOWN];
     tpi_fault faults[TPI_MOST_FAULTS + TPI_FAULT_CLASS_COUNT];
     char reason[TPI_TEXT_SIZE];
@@ -78,6 +84,8 @@ typedef struct tpi_case_context {
     tpi_role role;
     bool calls_plainly; /* TP_CALL is not checked */
     bool uses_arena;
+    bool notes_exceptions;
+    size_t vast_buffers; /* no later one has a `vast` region */
     tpi_counts counts;
     tpi_usage own_usage;    /* by the body's thread, which needs no atomic operation for it */
     tpi_usage others_usage; /* by any other */
@@ -93,6 +101,7 @@ typedef struct tpi_case_context {
     tp_tolerance default_tolerances[TP_TYPE_COUNT + 1];
     tpi_storage storage;
     tpi_remembered remembered;
+    unsigned char *ordered_space; /* for the first few buffers' own regions; or null */
     tpi_buffer buffers[TPI_MOST_BUFFERS];
 } tpi_case_context;
 

@@ -1,10 +1,11 @@
-/* The declarations that give a body its scalars: lengths, choices, values and draws. */
+/* The declarations that give a body its scalars: lengths, choices and values. */
 #include "base/arithmetic.h"
 #include "base/element.h"
 #include "base/random.h"
 #include "case/context.h"
 #include "case/input.h"
 #include "case/options.h"
+#include "case/surround.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -14,7 +15,6 @@ enum {
     LATE_LENGTHS = 300,
     LENGTH_STREAM = 0x300,
     CHOICE_STREAM = 0x400,
-    DRAW_COST = 8,
 };
 
 /* Gives a length its least value, step and count from its options. */
@@ -39,6 +39,7 @@ static void bound_length(tpi_item *item, const tp_options_ *options)
         tpi_refuse(item->site, "no multiple of %zu lies from .min to .max (%zu to %zu)", step, min,
                    max);
     item->step = step;
+    item->has_max = !isnan(options->max);
     item->count = (max - item->value) / step + 1;
 }
 
@@ -49,6 +50,7 @@ size_t tp_declare_length_(const tp_site_ *site, const tp_options_ *options)
     item->value = 0;
     item->step = 1;
     item->count = SIZE_MAX / 2;
+    item->has_max = false;
     if (options)
         bound_length(item, options);
 
@@ -58,8 +60,10 @@ size_t tp_declare_length_(const tp_site_ *site, const tp_options_ *options)
     if (ordinal >= TPI_CASE_LENGTHS)
         number = tpi_below(tpi_random(self->seed + LENGTH_STREAM, ordinal),
                            (number < LATE_LENGTHS ? number : LATE_LENGTHS) + 1);
-    if (number >= item->count)
-        number = number == TPI_GREATEST_LENGTH ? item->count - 1 : number % item->count;
+    if (number == TPI_GREATEST_LENGTH)
+        number = item->count - 1;
+    else if (number >= item->count)
+        number %= item->count;
     item->number = number;
     item->value += number * item->step;
     tpi_context.seen->longest = tpi_max(tpi_context.seen->longest, item->value);
@@ -131,6 +135,7 @@ void tpi_make_input(tpi_item *item, const tp_options_ *options)
     /* The numbers above stand for groups of inputs. */
     item->operand = (uint16_t)(counts->operands++ % TPI_DRAWS);
     item->divisor = 0;
+    item->is_string = false;
     if (options && options->exhaustive) {
         uint64_t *const own = &counts->exhaustive_products[tpi_is_buffer(item)];
         const uint64_t other = counts->exhaustive_products[!tpi_is_buffer(item)];
@@ -149,21 +154,8 @@ void tp_declare_value_(const tp_site_ *site, const tp_options_ *options, void *v
     item->type = site->type;
     tpi_make_input(item, options);
     tpi_fill_input(tpi_context.current, item, 0, 1, value);
-}
-
-int64_t tp_draw_(int64_t low, int64_t high)
-{
-    TPI_HARNESS_WORK;
-    tpi_declaring(NULL);
-    if (low > high)
-        tpi_refuse(NULL, "tp_draw(%" PRId64 ", %" PRId64 ") has an empty range", low, high);
-    tpi_charge(NULL, DRAW_COST);
-    tpi_observation *const seen = tpi_context.seen;
-    const int64_t value = tpi_drawn_value(tpi_context.current, seen->draw_count, low, high);
-    if (seen->draw_count < TPI_SHOWN_DRAWS)
-        tpi_context.storage.draws[seen->draw_count] = value;
-    seen->draw_count++;
-    return value;
+    if (tpi_context.current->surroundings == TPI_ROUND_SCALAR)
+        tpi_surround_with_scalar(tpi_load(item->type, value, 0));
 }
 
 void tp_drop_case_(void)

@@ -32,9 +32,10 @@ typedef enum tpi_fault_kind {
     TPI_DIRECTION,     /* name is the kernel */
     TPI_DIRTY_UPPER,   /* name is the kernel */
     /* Found by comparing two. */
-    TPI_DIFFERENCE, /* name, type, file, line */
-    TPI_COUNTS,     /* name, counts */
-    TPI_DIVERGED,   /* name is the first declaration that differs, or empty */
+    TPI_DIFFERENCE,   /* name, type, file, line */
+    TPI_COUNTS,       /* name, counts */
+    TPI_DIVERGED,     /* name is the first declaration that differs, or empty */
+    TPI_FP_EXCEPTION, /* text names one that only the tested side raised */
     /* Not the code's fault, but the test's or the machine's. */
     TPI_MISUSE, /* text, file, line */
     TPI_FAULT_KIND_COUNT
@@ -97,7 +98,8 @@ static inline bool tpi_is_at_guard(const tpi_fault *fault)
 /* Whether it takes two runs to see a fault of this kind. */
 static inline bool tpi_is_comparison(tpi_fault_kind kind)
 {
-    return kind == TPI_DIFFERENCE || kind == TPI_COUNTS || kind == TPI_DIVERGED;
+    return kind == TPI_DIFFERENCE || kind == TPI_COUNTS || kind == TPI_DIVERGED ||
+           kind == TPI_FP_EXCEPTION;
 }
 
 /* Faults by what can excuse them. */

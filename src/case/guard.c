@@ -9,6 +9,16 @@ static uint64_t digest_of(const tpi_buffer *self)
     return XXH3_64bits(self->region->start + self->layout.low, self->layout.span);
 }
 
+uint64_t tpi_digest_exposed(const tpi_buffer *input)
+{
+    uint64_t digest = 0;
+    for (const struct tpi_exposed *part = input->exposed; part < input->exposed + 2; part++)
+        if (part->from < part->to)
+            digest = XXH3_64bits_withSeed(input->region->start + part->from, part->to - part->from,
+                                          digest);
+    return digest;
+}
+
 void *tp_seal_(const void *derived)
 {
     TPI_HARNESS_WORK;
@@ -33,6 +43,8 @@ void tpi_check_buffers(void)
             continue;
         if (self->sealed && self->digest != digest_of(self)) {
             tpi_raise(TPI_INPUT_WRITTEN, self->site);
+        } else if (self->taken && self->exposed_site && self->digest != tpi_digest_exposed(self)) {
+            tpi_raise(TPI_INPUT_WRITTEN, self->exposed_site);
         } else if (tpi_find_stray_write(&self->layout, self->region->start, self->paint, &found)) {
             tpi_fault *const fault = tpi_raise(found.kind, self->site);
             if (fault) {
@@ -51,6 +63,10 @@ static bool blame(const tpi_buffer *self, intptr_t offset, tpi_access access, tp
     const tpi_layout *const layout = &self->layout;
     const intptr_t start = (intptr_t)(layout->low - layout->before);
     const intptr_t end = (intptr_t)(layout->low + layout->span + layout->after);
+    /* Between the rows of a sparse plane, the address says little of which row was meant. */
+    if (layout->is_sparse && offset >= start && offset < end &&
+        (size_t)(offset - start) % layout->pitch >= layout->before + layout->row + layout->after)
+        return false;
     tpi_start_fault(fault,
                     offset < start  ? TPI_BEFORE_START
                     : offset >= end ? TPI_PAST_END

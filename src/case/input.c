@@ -1,18 +1,16 @@
-/* The values of a case's inputs and draws. */
+/* The values of a case's inputs. */
 #include "case/input.h"
 
 #include "base/element.h"
 #include "base/random.h"
+#include "corpus/rank.h"
 
 enum {
     /* From this many elements on, patterns avoid subnormals, which are slow on some CPUs. */
     LONG_INPUT = 1 << 17,
-    /* One draw in this many is uniform whatever the pattern. Otherwise a body that draws until it
-     * gets a value that it likes would never end under a pattern that gives only extremes. */
-    UNIFORM_DRAW_PERIOD = 61,
     /* Added to the case's seed, so that each use gets random numbers of its own. */
     MIXING_STREAM = 0x100,
-    DRAW_STREAM = 0x200,
+    NUDGE_STREAM = 0x500,
 };
 
 static tpi_recipe recipe_for(const tpi_case *self, const tpi_item *input)
@@ -22,6 +20,7 @@ static tpi_recipe recipe_for(const tpi_case *self, const tpi_item *input)
         .seed = self->seed,
         .phase = self->phase,
         .divisor = input->divisor,
+        .width = input->is_plane ? input->width : 0,
         .operand = input->operand,
         .avoid_subnormals = tpi_elements(input) >= LONG_INPUT,
     };
@@ -53,42 +52,140 @@ static uint64_t edited(const tpi_edit *edit, const tpi_domain *domain, uint64_t 
     case TPI_EDIT_POWER:
         return tpi_domain_clamp(domain, bits & ~UINT64_C(0)
                                                    << tpi_formats[domain->type].fraction_bits);
+    case TPI_EDIT_FLIP:
+        return tpi_domain_clamp(domain, bits ^ UINT64_C(1) << edit->value %
+                                                                  (8 * tpi_size_of(domain->type)));
     default:
         return tpi_domain_plain(domain);
     }
 }
 
-/* Applies an edit to the part of an input that `out` holds: `length` elements from `first` on. */
-static void apply(const tpi_edit *edit, const tpi_item *input, size_t first, size_t length,
+/* Elements `first` to `end` of an input, which lie at `out`. */
+typedef struct part {
+    size_t first;
+    size_t end;
+    unsigned char *out;
+} part;
+
+/* Edits those of the elements `from` to `to` that the part has. */
+static void edit_part(const tpi_edit *edit, const tpi_domain *domain, part held, size_t from,
+                      size_t to)
+{
+    from = tpi_max(from, held.first);
+    to = tpi_min(to, held.end);
+    const size_t size = tpi_size_of(domain->type);
+    const bool reads = edit->kind == TPI_EDIT_POWER || edit->kind == TPI_EDIT_FLIP;
+    const size_t distinct_end = reads ? to : from + 1;
+    for (size_t i = from; i < to && i < distinct_end; i++)
+        tpi_store(domain->type, held.out, i - held.first,
+                  edited(edit, domain, tpi_load(domain->type, held.out, i - held.first)));
+    if (distinct_end < to)
+        tpi_repeat(held.out + (from - held.first) * size, size, (to - from) * size);
+}
+
+static void apply(const tpi_edit *edit, const tpi_domain *domain, size_t total, bool is_repeated,
+                  part held)
+{
+    const size_t from = (size_t)((edit->at % (int64_t)total + (int64_t)total) % (int64_t)total);
+    const size_t to = edit->count == TPI_TO_THE_END ? total : from + edit->count;
+    if (!is_repeated || (from == 0 && to >= total)) {
+        edit_part(edit, domain, held, from, to);
+        return;
+    }
+    const size_t editable = TPI_EDITABLE_END / tpi_size_of(domain->type);
+    edit_part(edit, domain, held, from, tpi_min(to, editable));
+    edit_part(edit, domain, held, tpi_max(from, total - editable), to);
+}
+
+/* Moves every element, or one in 4, 16 or 64, by up to 1, 2, 4 or 8 steps in either direction. */
+static void nudge(const tpi_case *self, const tpi_item *input, size_t first, size_t length,
                   void *out)
 {
-    const int64_t total = (int64_t)tpi_elements(input);
-    const size_t start = (size_t)((edit->at % total + total) % total);
-    const size_t from = start > first ? start : first;
-    const size_t to = start + edit->count < first + length ? start + edit->count : first + length;
     const tpi_domain *const domain = &input->domain;
-    const size_t size = tpi_size_of(domain->type);
-    const size_t distinct_end = edit->kind == TPI_EDIT_POWER ? to : from + 1;
-    for (size_t i = from; i < to && i < distinct_end; i++)
-        tpi_store(domain->type, out, i - first,
-                  edited(edit, domain, tpi_load(domain->type, out, i - first)));
-    if (distinct_end < to)
-        tpi_repeat((unsigned char *)out + (from - first) * size, size, (to - from) * size);
+    const tpi_order order = tpi_order_of(domain->type);
+    const uint64_t low = tpi_rank_of(order, domain->low);
+    const uint64_t high = tpi_rank_of(order, domain->high);
+    const uint64_t style = tpi_random(self->seed + NUDGE_STREAM, 0);
+    const uint64_t key = tpi_random(style, input->operand);
+    const unsigned stretch_bits = 2 * (style & 3);
+    const uint64_t most = UINT64_C(1) << (style >> 2 & 3);
+    for (size_t stretch = first >> stretch_bits; stretch << stretch_bits < first + length;
+         stretch++) {
+        const uint64_t word = tpi_random(key, stretch);
+        const size_t at = (stretch << stretch_bits) + (word & ((1U << stretch_bits) - 1)) - first;
+        if (at >= length)
+            continue;
+        const uint64_t rank = tpi_rank_of(order, tpi_load(domain->type, out, at));
+        const uint64_t moved = rank + tpi_below(word, 2 * most + 1) - most;
+        if (moved >= low && moved <= high && (moved > rank ? moved - rank : rank - moved) <= most)
+            tpi_store(domain->type, out, at, tpi_bits_of(order, moved));
+    }
+}
+
+/* The values before any edit, of an input that has `count` of them. */
+static void generate(const tpi_case *self, const tpi_item *input, size_t count, size_t first,
+                     size_t length, void *out)
+{
+    const tpi_recipe recipe = recipe_for(self, input);
+    tpi_generate(&recipe, &input->domain, count, first, length, out);
+    if (self->relation == TPI_OPPOSITE && input->operand % 2)
+        tpi_domain_negate(&input->domain, length, out);
+    else if (self->relation == TPI_NEARLY_EQUAL && input->operand)
+        nudge(self, input, first, length, out);
+}
+
+static void generate_repeated(const tpi_case *self, const tpi_item *input, part wanted)
+{
+    const size_t size = input->site->size;
+    const size_t period = TPI_REPEATED_PERIOD / size;
+    for (size_t at = wanted.first, piece; at < wanted.end; at += piece) {
+        piece = tpi_min(wanted.end - at, period - at % period);
+        generate(self, input, period, at % period, piece, wanted.out + (at - wanted.first) * size);
+    }
+}
+
+static void fill_values(const tpi_case *self, const tpi_item *input, size_t total, part wanted)
+{
+    const bool is_repeated = tpi_is_repeated(self, input);
+    if (is_repeated)
+        generate_repeated(self, input, wanted);
+    else
+        generate(self, input, total, wanted.first, wanted.end - wanted.first, wanted.out);
+    for (const tpi_edit *edit = self->edits; edit < self->edits + self->edit_count; edit++)
+        if (edit->operand == input->operand ||
+            (edit->operand == TPI_EVERY_ARRAY && tpi_is_buffer(input)))
+            apply(edit, &input->domain, total, is_repeated, wanted);
+}
+
+/* Gives each element that is 0 another value, as near to that as the bounds allow. */
+static void replace_zeros(const tpi_domain *domain, size_t length, void *out)
+{
+    const uint64_t plain = tpi_domain_plain(domain);
+    const uint64_t other = plain ? plain : tpi_all_bits(domain->type);
+    if (tpi_size_of(domain->type) == 1) {
+        unsigned char *const end = (unsigned char *)out + length;
+        for (unsigned char *at = out; (at = memchr(at, 0, (size_t)(end - at)));)
+            for (; at < end && *at == 0; at++)
+                *at = (unsigned char)other;
+        return;
+    }
+    for (size_t i = 0; i < length; i++)
+        if (tpi_load(domain->type, out, i) == 0)
+            tpi_store(domain->type, out, i, other);
 }
 
 void tpi_fill_input(const tpi_case *self, const tpi_item *input, size_t first, size_t length,
                     void *out)
 {
-    if (length == 0)
+    const size_t total = tpi_elements(input) - input->is_string;
+    const size_t end = tpi_min(first + length, total);
+    if (first < end)
+        fill_values(self, input, total, (part){first, end, out});
+    if (!input->is_string || length == 0)
         return;
-    const tpi_recipe recipe = recipe_for(self, input);
-    tpi_generate(&recipe, &input->domain, tpi_elements(input), first, length, out);
-    if (self->relation == TPI_OPPOSITE && input->operand % 2)
-        tpi_domain_negate(&input->domain, length, out);
-    for (const tpi_edit *edit = self->edits; edit < self->edits + self->edit_count; edit++)
-        if (edit->operand == input->operand ||
-            (edit->operand == TPI_EVERY_ARRAY && tpi_is_buffer(input)))
-            apply(edit, input, first, length, out);
+    replace_zeros(&input->domain, end - first, out);
+    if (first + length > total)
+        tpi_store(input->type, out, total - first, 0);
 }
 
 uint64_t tpi_input_element(const tpi_case *self, const tpi_item *input, size_t index)
@@ -96,46 +193,4 @@ uint64_t tpi_input_element(const tpi_case *self, const tpi_item *input, size_t i
     uint64_t bits = 0;
     tpi_fill_input(self, input, index, 1, &bits);
     return bits;
-}
-
-static bool is_plain_draw(const tpi_case *self, size_t index)
-{
-    for (const tpi_edit *edit = self->edits; edit < self->edits + self->edit_count; edit++)
-        if (edit->operand == TPI_DRAWS && index - (size_t)edit->at < edit->count)
-            return true;
-    return false;
-}
-
-/* Some patterns favour the ends of a range. True if this draw is one that they bias, and then
- * `offset` is its distance above the low end. `word` is random, and `span` is high - low. */
-static bool biased_draw(const tpi_case *self, uint64_t word, uint64_t span, uint64_t *offset)
-{
-    const uint64_t near = (word >> 8 & 1) && span > 0;
-    switch (self->pattern) {
-    case TPI_EXTREME:
-        *offset = self->phase & 1 ? 0 : span;
-        return true;
-    case TPI_EXTREMES_MIXED:
-        *offset = word & 1 ? 0 : span;
-        return true;
-    case TPI_SPECIALS:
-    case TPI_ALPHABET:
-        *offset = word & 1 ? near : span - near;
-        return word & 2;
-    default:
-        return false;
-    }
-}
-
-int64_t tpi_drawn_value(const tpi_case *self, size_t index, int64_t low, int64_t high)
-{
-    if (is_plain_draw(self, index))
-        return low > 0 ? low : high < 0 ? high : 0;
-    const uint64_t word = tpi_random(self->seed + DRAW_STREAM, index);
-    const uint64_t span = (uint64_t)high - (uint64_t)low;
-    uint64_t offset;
-    if (index % UNIFORM_DRAW_PERIOD == UNIFORM_DRAW_PERIOD - 1 ||
-        !biased_draw(self, word, span, &offset))
-        offset = span == UINT64_MAX ? word : tpi_below(word, span + 1);
-    return (int64_t)((uint64_t)low + offset);
 }

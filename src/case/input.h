@@ -1,9 +1,25 @@
-/* The values of a case's inputs and draws, as pure functions of the case. */
+/* The values of a case's inputs, as pure functions of the case. */
 #ifndef TPI_CASE_INPUT_H
 #define TPI_CASE_INPUT_H
 
 #include "case/case.h"
 #include "case/observation.h"
+
+enum {
+    /* In a case that `repeats`, a read-only input of TPI_LEAST_REPEATED bytes or more has this
+     * period. It is whole huge pages, and divides no power of two, so that an offset which wraps
+     * round reads other values. */
+    TPI_REPEATED_PERIOD = 6 << 20,
+    TPI_LEAST_REPEATED = 8 * TPI_REPEATED_PERIOD,
+    /* Of such an input, only these many bytes at each end can be edited apart from the rest. */
+    TPI_EDITABLE_END = 1 << 20,
+};
+
+static inline bool tpi_is_repeated(const tpi_case *self, const tpi_item *input)
+{
+    return self->repeats && input->site->kind == TPI_SITE_IN && !input->is_plane &&
+           input->width >= TPI_LEAST_REPEATED / input->site->size;
+}
 
 /* Writes elements `first` to `first + length` of an input, counted row by row. */
 void tpi_fill_input(const tpi_case *self, const tpi_item *input, size_t first, size_t length,
@@ -11,8 +27,5 @@ void tpi_fill_input(const tpi_case *self, const tpi_item *input, size_t first, s
 
 /* The bits of one element of an input. */
 uint64_t tpi_input_element(const tpi_case *self, const tpi_item *input, size_t index);
-
-/* The result of a run's call number `index` of tp_draw(low, high). */
-int64_t tpi_drawn_value(const tpi_case *self, size_t index, int64_t low, int64_t high);
 
 #endif

@@ -5,18 +5,32 @@
 #include "base/paint.h"
 #include "case/run.h"
 
-static size_t pitch_for(const tpi_layout *layout, size_t element, unsigned gap)
+/* A tall plane gets a smaller multiple than the gap asks for, since all of its gaps are painted. */
+static size_t multiple_for(const tpi_layout *layout, unsigned gap)
 {
-    const size_t step = tpi_max(layout->align, element);
-    const size_t tight = tpi_max(layout->before + layout->row + layout->after, element);
-    if (gap < TPI_GAP_ROUND)
-        return tpi_round_up(tight + gap * element, step);
-    /* A tall plane gets less, since all of its gaps are painted. */
     const size_t most_added = 1 << 20;
     size_t multiple = (size_t)1 << (gap - TPI_GAP_ROUND);
     while (multiple > TPI_CACHE_LINE && layout->rows > most_added / multiple)
         multiple /= 2;
-    return tpi_round_up(tight, tpi_max(step, multiple));
+    return multiple;
+}
+
+/* It is more than the greatest allowed only if the rows themselves are. */
+static void set_pitch(tpi_layout *layout, size_t element, unsigned gap)
+{
+    const size_t step = tpi_max(layout->align, element);
+    const size_t tight = tpi_max(layout->before + layout->row + layout->after, element);
+    const bool is_far = gap >= TPI_GAP_FAR && layout->greatest_pitch != SIZE_MAX;
+    size_t wanted = tight;
+    if (gap < TPI_GAP_ROUND)
+        wanted += gap * element;
+    else if (gap < TPI_GAP_FAR)
+        wanted = tpi_round_up(tight, multiple_for(layout, gap));
+    else if (is_far)
+        wanted += (size_t)1 << (gap - TPI_GAP_FAR + TPI_FIRST_FAR_POWER);
+    layout->pitch = tpi_max(tpi_min(tpi_round_up(wanted, step), layout->greatest_pitch & -step),
+                            tpi_round_up(tight, step));
+    layout->is_sparse = is_far && layout->pitch - tight > (size_t)2 * TPI_LARGEST_BASE_PAGE;
 }
 
 const char *tpi_size_layout(tpi_layout *layout, const tpi_case *self, const tpi_item *item,
@@ -29,12 +43,16 @@ const char *tpi_size_layout(tpi_layout *layout, const tpi_case *self, const tpi_
     layout->align = site->alignment;
     layout->before = 0;
     layout->after = 0;
-    layout->backwards = false;
+    layout->greatest_pitch = SIZE_MAX;
+    layout->backwards = layout->is_sparse = false;
     if (options) {
         if (__builtin_popcountl(options->align) != 1 || options->align > TPI_GREATEST_ALIGNMENT)
             return ".align must be a power of two, up to 65536";
         if (options->padding > TPI_MEMORY_LIMIT || options->padding_before > TPI_MEMORY_LIMIT)
             return "its padding is negative or past the memory limit";
+        if (options->max_stride < site->size)
+            return ".max_stride is less than one element";
+        layout->greatest_pitch = options->max_stride;
         layout->align = tpi_max(options->align, site->alignment);
         layout->before = options->padding_before;
         layout->after = options->padding;
@@ -49,7 +67,7 @@ const char *tpi_size_layout(tpi_layout *layout, const tpi_case *self, const tpi_
     layout->pitch = layout->span = layout->row;
     if (!item->is_plane)
         return NULL;
-    layout->pitch = pitch_for(layout, site->size, self->gaps[number]);
+    set_pitch(layout, site->size, self->gaps[number]);
     if (__builtin_mul_overflow(layout->rows, layout->pitch, &layout->span) || layout->span > absurd)
         return "its size overflows";
     layout->span -= layout->rows ? layout->pitch - layout->row : 0;
@@ -66,14 +84,22 @@ void tpi_set_margins(tpi_layout *layout, size_t region_size)
 
 void tpi_place_layout(tpi_layout *layout, const tpi_case *self, size_t buffer, size_t region_size)
 {
-    const unsigned place = self->places[buffer % TPI_CASE_LAYOUTS];
+    const size_t number = buffer % TPI_CASE_LAYOUTS;
+    const unsigned place = self->places[number];
+    /* An input that is in place leaves room for an output that starts before it, or ends later. */
+    const int64_t overlap = self->in_place >> number & 1 ? self->overlap : 0;
+    const size_t before = layout->before + (overlap < 0 ? (size_t)-overlap : 0);
+    const size_t after = layout->after + (overlap > 0 ? (size_t)overlap : 0);
     if (place == TPI_PLACE_START) {
-        layout->low = tpi_round_up(layout->before + self->slack, layout->align);
+        layout->low = tpi_round_up(before + self->slack, layout->align);
     } else if (place == TPI_PLACE_END) {
-        layout->low = (region_size - self->slack - layout->after - layout->span) & -layout->align;
-    } else {
+        layout->low = (region_size - self->slack - after - layout->span) & -layout->align;
+    } else if (place == TPI_PLACE_ACROSS) {
+        const size_t lead = self->leads[number] * layout->align;
         layout->low =
-            tpi_round_up(layout->before + TPI_MARGIN, tpi_max(layout->align, TPI_CACHE_LINE));
+            tpi_round_up(before + TPI_MARGIN + lead, tpi_max(layout->align, TPI_LEAST_PAGE)) - lead;
+    } else {
+        layout->low = tpi_round_up(before + TPI_MARGIN, tpi_max(layout->align, TPI_CACHE_LINE));
         if (place != TPI_PLACE_ALIGNED)
             layout->low += (place - TPI_PLACE_OFFSET + 1) * layout->align;
     }
@@ -85,10 +111,16 @@ void tpi_paint_around(const tpi_layout *layout, unsigned char *region, unsigned 
     const size_t end = layout->low + layout->span;
     tpi_paint(region + layout->first, layout->low - layout->first, byte);
     tpi_paint(region + end, layout->last - end, byte);
-    if (layout->pitch > layout->row)
-        for (size_t row = 1; row < layout->rows; row++)
-            tpi_paint(region + layout->low + (row - 1) * layout->pitch + layout->row,
-                      layout->pitch - layout->row, byte);
+    for (size_t row = 1; layout->pitch > layout->row && row < layout->rows; row++) {
+        unsigned char *const next = region + layout->low + row * layout->pitch;
+        unsigned char *const gap = next - layout->pitch + layout->row;
+        if (layout->is_sparse) {
+            tpi_paint(gap, layout->after + TPI_MARGIN, byte);
+            tpi_paint(next - layout->before - TPI_MARGIN, layout->before + TPI_MARGIN, byte);
+        } else {
+            tpi_paint(gap, layout->pitch - layout->row, byte);
+        }
+    }
 }
 
 /* How far the changed bytes reach into a stretch, from its start or from its end. */
@@ -119,11 +151,12 @@ bool tpi_find_stray_write(const tpi_layout *layout, const unsigned char *region,
         return true;
     }
     const size_t used = layout->before + layout->row + layout->after;
+    const size_t checked = layout->is_sparse ? TPI_MARGIN : layout->pitch - used;
     for (size_t row = 0; layout->pitch > used && row + 1 < layout->rows; row++) {
         const unsigned char *const gap = region + start + row * layout->pitch + used;
-        if (!tpi_is_painted(gap, layout->pitch - used, byte)) {
+        if (!tpi_is_painted(gap, checked, byte)) {
             fault->kind = TPI_BETWEEN_ROWS;
-            fault->stray.bytes = reach(gap, layout->pitch - used, byte, false);
+            fault->stray.bytes = reach(gap, checked, byte, false);
             fault->stray.row = layout->backwards ? layout->rows - 1 - row : row;
             return true;
         }

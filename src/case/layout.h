@@ -5,11 +5,15 @@
 #include "case/case.h"
 #include "case/observation.h"
 
+#include <stdlib.h>
+
 enum {
     TPI_CACHE_LINE = 64,
     /* Bytes that are painted and checked beyond each end, where a guard page is not closer. */
     TPI_MARGIN = 64,
     TPI_GREATEST_ALIGNMENT = 64 << 10,
+    /* Code that must not cross into another page takes pages to be this small. */
+    TPI_LEAST_PAGE = 4096,
 };
 
 /* All in bytes. An array is one row. */
@@ -21,7 +25,9 @@ typedef struct tpi_layout {
     size_t align;
     size_t before; /* each row's padding */
     size_t after;
+    size_t greatest_pitch;
     bool backwards;
+    bool is_sparse; /* the rows are so far apart that only the pages round each are mapped */
 
     /* Set when it is placed, as offsets into the region. */
     size_t low;   /* the lowest row */
@@ -36,9 +42,9 @@ const char *tpi_size_layout(tpi_layout *layout, const tpi_case *self, const tpi_
 /* The least size of a region that can hold it in any place. */
 static inline size_t tpi_room_for(const tpi_layout *layout, const tpi_case *self)
 {
-    const size_t offsets = (UINT8_MAX + 2) * layout->align;
+    const size_t offsets = (UINT8_MAX + 2) * layout->align + TPI_LEAST_PAGE;
     return layout->before + layout->span + layout->after + offsets + self->slack +
-           (size_t)4 * TPI_MARGIN;
+           2 * (size_t)llabs(self->overlap) + (size_t)4 * TPI_MARGIN;
 }
 
 void tpi_place_layout(tpi_layout *layout, const tpi_case *self, size_t buffer, size_t region_size);
@@ -52,7 +58,8 @@ static inline size_t tpi_row_offset(const tpi_layout *layout, size_t row)
     return layout->low + (layout->backwards ? layout->rows - 1 - row : row) * layout->pitch;
 }
 
-/* Paints every byte of the margins, padding and gaps, and none of the rows. */
+/* Paints every byte of the margins, padding and gaps, and none of the rows. In a sparse plane, each
+ * row has margins in place of the gaps. */
 void tpi_paint_around(const tpi_layout *layout, unsigned char *region, unsigned char byte);
 
 /* Looks for a byte of the margins or gaps that is no longer `byte`. Fills the kind and the stray

@@ -1,4 +1,5 @@
 /* Where a buffer lies: a short one in this process's own memory, and a long one in the arena. */
+#include "base/arithmetic.h"
 #include "case/context.h"
 #include "case/token.h"
 
@@ -33,7 +34,31 @@ static _Noreturn void refuse(const tpi_item *item, size_t room)
     tpi_refuse(item->site, "the system refused %zu bytes of guarded memory", room);
 }
 
-static bool find_in_arena(tpi_buffer *self, const tpi_item *item, size_t room, bool is_input)
+void tpi_give_up_buffer(const tpi_item *item, size_t size)
+{
+    if (!tpi_context.current->optional)
+        refuse(item, size);
+    tpi_context.seen->item_count--;
+    tpi_leave_body(TPI_TOO_LARGE);
+}
+
+void tpi_reserve_vast(tpi_buffer *self, const tpi_item *item, size_t size)
+{
+    /* An emulator keeps a table of all the pages that a program reserves. */
+    const size_t greatest = (size_t)1 << 40;
+    tpi_context.vast_buffers = tpi_context.counts.buffers + 1;
+    self->region = &self->vast;
+    if (size > greatest || !tpi_reserve_region(self->region, size))
+        tpi_give_up_buffer(item, size);
+}
+
+void tpi_release_vast(void)
+{
+    while (tpi_context.vast_buffers)
+        tpi_unmap_region(&tpi_context.buffers[--tpi_context.vast_buffers].vast);
+}
+
+bool tpi_find_in_shared_memory(tpi_buffer *self, const tpi_item *item, size_t room, bool is_input)
 {
     const tpi_arena *const arena = tpi_context.body->arena;
     const uint64_t key = is_input ? key_of(self, item) : 0;
@@ -50,13 +75,32 @@ static bool find_in_arena(tpi_buffer *self, const tpi_item *item, size_t room, b
     return false;
 }
 
+/* The first few buffers have their addresses in the order that the case asks for. */
+static bool map_own_region(tpi_region *region, size_t buffer, bool with_view)
+{
+    const size_t slots = (size_t)2 * 2 * TPI_CASE_LAYOUTS;
+    if (!tpi_context.ordered_space)
+        tpi_context.ordered_space = tpi_reserve_addresses(slots * TPI_REGION_SPACE);
+    if (buffer >= TPI_CASE_LAYOUTS || !tpi_context.ordered_space)
+        return tpi_map_region(region, with_view);
+    const size_t place =
+        tpi_context.current->ascending ? TPI_CASE_LAYOUTS + buffer : TPI_CASE_LAYOUTS - 1 - buffer;
+    return tpi_map_region_at(
+        region, with_view, tpi_context.ordered_space + (2 * place + with_view) * TPI_REGION_SPACE);
+}
+
 bool tpi_find_memory(tpi_buffer *self, const tpi_item *item, size_t room, bool is_input)
 {
+    if (self->layout.is_sparse) {
+        tpi_reserve_vast(self, item, tpi_round_up(room, TPI_LARGEST_BASE_PAGE));
+        return false;
+    }
     if (room >
         (tpi_context.seen->bytes > CROWDED_CASE ? ROOM_IN_A_CROWDED_CASE : TPI_PRIVATE_REGION))
-        return find_in_arena(self, item, room, is_input);
-    self->region = is_input ? &self->with_view : &self->without_view;
-    if (!self->region->start && !tpi_map_region(self->region, is_input))
+        return tpi_find_in_shared_memory(self, item, room, is_input);
+    const bool ascending = tpi_context.current->ascending && item->buffer < TPI_CASE_LAYOUTS;
+    self->region = &self->own[ascending][is_input];
+    if (!self->region->start && !map_own_region(self->region, item->buffer, is_input))
         refuse(item, room);
     return false;
 }

@@ -42,11 +42,13 @@ typedef struct tpi_item {
             uint64_t number; /* as the case would give it, after wrapping */
             uint64_t count;  /* of the values that it can take */
             uint64_t step;
+            bool has_max; /* a length was given a .max */
         };
         struct {                   /* a value, a buffer or a result array */
             const void *data;      /* outputs only */
             ptrdiff_t data_stride; /* in elements; a copy of the rows may have no gaps */
             ptrdiff_t stride;      /* as the body was given it */
+            size_t max_stride;     /* 0 unless it was declared */
             tpi_domain domain;
             union {
                 /* Of an input: if .exhaustive, the product of earlier such domains, of its kind. */
@@ -54,12 +56,16 @@ typedef struct tpi_item {
                 uintptr_t source; /* of a result array: where the body has it */
             };
             tp_tolerance tolerance;
-            tp_type type;      /* a result array of structs is bytes */
-            uint16_t operand;  /* its number among the inputs */
-            uint16_t buffer;   /* its number among the buffers */
-            int16_t may_alias; /* the number of that buffer, or -1 */
+            tp_type type;     /* a result array of structs is bytes */
+            uint16_t operand; /* its number among the inputs */
+            uint16_t buffer;  /* its number among the buffers */
+            int16_t
+                may_alias; /* the number of that buffer, or -1; if `aliased`, of the one under it */
+            int16_t may_overlap;
+            int32_t overlap;      /* the bytes from the start of the buffer under it to its own */
+            uint16_t page_offset; /* of the first row, from a multiple of 4096 */
             uint8_t poison;
-            uint8_t misalignment; /* of the first row, from a cache line */
+            bool is_string; /* its last element is the terminator */
             bool poisoned;
             bool compared;
             bool inherits; /* its tolerance, from the test */
@@ -93,14 +99,16 @@ typedef struct tpi_known_element {
     uint32_t known;
 } tpi_known_element;
 
-/* How the code under test consulted its tier. */
+/* How the code under test consulted its tier, and what else it did besides its results. */
 typedef struct tpi_usage {
     tpi_tier_set offered; /* tiers for which some kernel that was called has an entry */
     tpi_tier_set chosen;
-    tpi_tier_set owners; /* for each of those entries, the lowest tier that has its function */
-    bool asked;          /* tp_current_tier() was called */
-    bool asked_in_call;  /* ... inside a checked call */
-    uint64_t pointers;   /* a digest of the functions given to TP_CALL_PTR, or 0 */
+    tpi_tier_set owners;  /* for each of those entries, the lowest tier that has its function */
+    bool asked;           /* tp_current_tier() was called */
+    bool asked_in_call;   /* ... inside a checked call */
+    bool changes_statics; /* a call changed static storage that earlier ones had changed too */
+    uint8_t exceptions;   /* the FE_ flags that it raised, in a test with .fp_exceptions */
+    uint64_t pointers;    /* a digest of the functions given to TP_CALL_PTR, or 0 */
 } tpi_usage;
 
 static inline void tpi_add_usage(tpi_usage *total, const tpi_usage *usage)
@@ -110,6 +118,8 @@ static inline void tpi_add_usage(tpi_usage *total, const tpi_usage *usage)
     total->owners |= usage->owners;
     total->asked |= usage->asked;
     total->asked_in_call |= usage->asked_in_call;
+    total->changes_statics |= usage->changes_statics;
+    total->exceptions |= usage->exceptions;
     total->pointers += usage->pointers;
 }
 
@@ -117,6 +127,7 @@ static inline bool tpi_same_usage(const tpi_usage *a, const tpi_usage *b)
 {
     return a->offered == b->offered && a->chosen == b->chosen && a->owners == b->owners &&
            a->asked == b->asked && a->asked_in_call == b->asked_in_call &&
+           a->changes_statics == b->changes_statics && a->exceptions == b->exceptions &&
            a->pointers == b->pointers;
 }
 

@@ -18,6 +18,7 @@ const tp_options_ tp_unset_options_ = {
     .max = (long double)NAN,
     .multiple_of = 1,
     .align = 1,
+    .max_stride = SIZE_MAX,
     .finite = UNSET,
     .compare = true,
     UNSET_TOLERANCE,

@@ -5,6 +5,8 @@
 #include "case/call.h"
 #include "case/context.h"
 
+#include "case/exceptions.h"
+#include "case/red_zone.h"
 #include "case/stopwatch.h"
 #include "os/symbol.h"
 #include "tier/override.h"
@@ -58,6 +60,11 @@ static void begin(const tpi_case *self, tpi_role role)
     const tpi_body *const body = tpi_context.body;
     tpi_storage *const storage = &tpi_context.storage;
     tpi_context.listener = self->timed ? tpi_start_stopwatch() : body->listener;
+    tpi_context.notes_exceptions = false && !tpi_context.listener;
+    if (tpi_context.notes_exceptions)
+        tpi_context.listener = tpi_start_noting_exceptions();
+    if (tpi_context.vast_buffers)
+        tpi_release_vast();
     tpi_context.current = self;
     tpi_context.role = role;
     tpi_context.calls_plainly = role == TPI_REFERENCE && !body->checks_reference_calls;
@@ -69,13 +76,29 @@ static void begin(const tpi_case *self, tpi_role role)
     seen->results = storage->results ? storage->results : &no_results;
     seen->known = storage->known;
     seen->draws = storage->draws;
-    tpi_reset_calls();
+    tpi_reset_calls(self, role);
 }
 
 static void set_running(bool is_running)
 {
     tpi_on_body_thread = is_running;
     __atomic_store_n(&tpi_context.traps.is_armed, is_running, __ATOMIC_RELEASE);
+}
+
+/* Where the stack lies in a cache line is the case's to say, and not the system's. That holds for
+ * code that the body calls directly too. A sanitizer would round the padding up. */
+__attribute__((noinline, no_sanitize("address"))) static void enter_body(void)
+{
+    const uintptr_t offset = (uintptr_t)tpi_context.current->stack_offset * TPI_STACK_STEP;
+    const uintptr_t frame = (uintptr_t)__builtin_frame_address(0);
+    char padding[(frame - offset) % TPI_CACHE_LINE + TPI_STACK_STEP];
+    const tp_test_ *const test = tpi_context.body->test;
+    tpi_resume_listener(&(const void *){NULL});
+    if (test->wrapper)
+        test->wrapper(test->body, tpi_context.body->parameter);
+    else
+        test->body(tpi_context.body->parameter);
+    __asm__ volatile("" : : "r"(padding));
 }
 
 /* False if the body was left by a jump. */
@@ -89,12 +112,7 @@ __attribute__((noinline)) static bool call_body(void)
     if (!tpi_set_vector_bytes(tpi_context.current->vector_bytes))
         tpi_refuse(NULL, "this CPU has no SVE vector length of %d bits",
                    8 * tpi_context.current->vector_bytes);
-    const tp_test_ *const test = tpi_context.body->test;
-    tpi_resume_listener(&(const void *){NULL});
-    if (test->wrapper)
-        test->wrapper(test->body, tpi_context.body->parameter);
-    else
-        test->body(tpi_context.body->parameter);
+    enter_body();
     if (tpi_context.counts.known_places)
         tpi_find_known_elements();
     set_running(false);
@@ -130,7 +148,7 @@ static void take_trap(void)
         describe_crash(fault, &trap);
 }
 
-tpi_observation *tpi_run_case(const tpi_case *self, tpi_role role)
+static tpi_observation *run_once(const tpi_case *self, tpi_role role)
 {
     tpi_observation *const seen = tpi_context.seen;
     begin(self, role);
@@ -160,5 +178,20 @@ tpi_observation *tpi_run_case(const tpi_case *self, tpi_role role)
         tpi_leave_arena();
     tpi_context.ever_declared |= seen->declared;
     tpi_take_usage(&seen->usage);
+    return seen;
+}
+
+tpi_observation *tpi_run_case(const tpi_case *self, tpi_role role)
+{
+    if (!self->interruptions || role != TPI_TESTED)
+        return run_once(self, role);
+    tpi_start_measuring_stack();
+    tpi_observation *const seen = run_once(self, role);
+    if (seen->fault || !tpi_start_interrupting(self->interruptions))
+        return seen;
+    const bool changes_statics = seen->usage.changes_statics;
+    run_once(self, role);
+    tpi_stop_interrupting();
+    seen->usage.changes_statics = changes_statics;
     return seen;
 }

@@ -29,9 +29,10 @@ typedef struct tpi_fill_request {
 typedef void tpi_filler(const tpi_fill_request *request, unsigned char *out, size_t first,
                         size_t length);
 
-/* The patterns of mixture.c and exact.c. */
+/* The patterns of mixture.c, exact.c and limit.c. */
 tpi_filler tpi_fill_round, tpi_fill_specials, tpi_fill_extremes_mixed, tpi_fill_alphabet,
-    tpi_fill_runs, tpi_fill_cancelling, tpi_fill_exact;
+    tpi_fill_runs, tpi_fill_cancelling, tpi_fill_exact, tpi_fill_near_extreme,
+    tpi_fill_near_constant, tpi_fill_signs;
 
 /* This operand's own random word. */
 static inline uint64_t tpi_own_key(const tpi_fill_request *request)

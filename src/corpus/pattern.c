@@ -183,6 +183,9 @@ static const struct {
     [TPI_CANCELLING] = {tpi_fill_cancelling, RANGES},
     [TPI_EXACT] = {tpi_fill_exact, EXACT},
     [TPI_EXHAUSTIVE] = {fill_exhaustive, BOUNDS},
+    [TPI_NEAR_EXTREME] = {tpi_fill_near_extreme, BOUNDS},
+    [TPI_NEAR_CONSTANT] = {tpi_fill_near_constant, ORDINARY},
+    [TPI_SIGNS] = {tpi_fill_signs, BOUNDS},
 };
 
 static inline bool avoids_subnormals(const tpi_recipe *recipe)

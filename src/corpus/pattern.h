@@ -2,7 +2,8 @@
  *
  * An element is a pure function of the recipe, the domain, the operand, the count and its index. It
  * is the same on every tier, compiler, architecture and floating-point mode, and always within the
- * domain. Records and replay tokens depend on that: a change here needs a new generator version. */
+ * domain. Records and replay tokens depend on that: a change here needs a new generator version.
+ * A new pattern needs none, if it goes at the end of the list. */
 #ifndef TPI_CORPUS_PATTERN_H
 #define TPI_CORPUS_PATTERN_H
 
@@ -57,6 +58,13 @@ typedef enum tpi_pattern {
     /* The domain's value number (index + phase) / divisor, modulo its size. The finite values come
      * first, in rising order. */
     TPI_EXHAUSTIVE,
+    /* The value of TPI_EXTREME, or at times either end, less a little noise or less one bit. */
+    TPI_NEAR_EXTREME,
+    /* One ordinary value, which all operands share, plus noise of one to six bits. */
+    TPI_NEAR_CONSTANT,
+    /* The least and the greatest value, by the signs of a filter's taps, or of a basis function of
+     * a cosine or Walsh-Hadamard transform. Rows and columns each have such signs. */
+    TPI_SIGNS,
     TPI_PATTERN_COUNT
 } tpi_pattern;
 
@@ -65,6 +73,7 @@ typedef struct tpi_recipe {
     uint64_t seed;
     uint64_t phase;
     uint64_t divisor; /* TPI_EXHAUSTIVE only */
+    size_t width;     /* of a plane, for TPI_SIGNS; 0 for an array */
     uint32_t operand; /* operands with different numbers get independent values */
     /* No subnormals, and no magnitudes whose products are: they stall some CPUs. TPI_EXHAUSTIVE,
      * and a domain that has nothing greater, ignore this. */

@@ -46,8 +46,10 @@ static void follow_plan(tpi_search *search, tpi_plan_phase last)
     tpi_run_source(search, &plan->source, &(tpi_purpose){.take = take_planned});
     if (plan->error)
         tpi_refuse_search(search, plan->error);
-    TPI_EACH_TIER(tier, tpi_active_tiers(search))
+    TPI_EACH_TIER(tier, tpi_active_tiers(search)) {
         search->runs[tier].verdict->cut_short |= plan->cut_short;
+        search->runs[tier].verdict->short_of_max = plan->long_lengths.short_of_max;
+    }
 }
 
 /* Every shard runs the combinations. A sweep that only later cases reveal is not shared. */

@@ -13,6 +13,7 @@ void tpi_tally_usage(tpi_tally *tally, const tpi_finding *finding)
     const tpi_observation *const tested = finding->seen[TPI_TESTED];
     tpi_add_usage(&tally->usage, &tested->usage);
     tally->entries_differed |= tested->usage.owners != reference->usage.owners;
+    tally->reference_changes_statics |= reference->usage.changes_statics;
     tally->pointers_differed |= tested->usage.pointers != reference->usage.pointers;
     if (tested->dirty_upper && !tally->dirty_upper[0])
         TPI_SET_TEXT(tally->dirty_upper, tested->dirty_upper);
@@ -141,6 +142,9 @@ void tpi_tally_warnings(const tpi_tally *tally, tpi_verdict *verdict, bool whole
 {
     if (tally->dirty_upper[0])
         tpi_warn(verdict, TPI_WARN_DIRTY_UPPER, tally->dirty_upper);
+    if (tally->usage.changes_statics && !tally->reference_changes_statics &&
+        verdict->tier != verdict->reference)
+        tpi_warn(verdict, TPI_WARN_NOT_REENTRANT, "");
     for (size_t i = 0; whole_plan && i < tally->expected_count; i++)
         if (!tally->expected[i].happened)
             tpi_warn(verdict, TPI_WARN_STALE_KNOWN, tally->expected[i].why);

@@ -18,6 +18,7 @@ typedef struct tpi_tally {
     tpi_usage usage;       /* on the tested side */
     bool entries_differed; /* between the sides */
     bool pointers_differed;
+    bool reference_changes_statics;
     bool results_differed;
     uint64_t checks;
     uint64_t comparing_cases; /* that have values or assertions */

@@ -3,6 +3,7 @@
 
 #include "base/element.h"
 #include "case/input.h"
+#include "case/layout.h"
 
 enum {
     CHUNK = 1024,
@@ -22,7 +23,8 @@ static void add_scalar(tpi_failure *failure, const tpi_case *self, const tpi_ite
         scalar->kind == TPI_SITE_VALUE ? tpi_input_element(self, item, 0) : item->value;
 }
 
-/* Calls `visit` for each element of an input. */
+/* Calls `visit` for each element of an input; of a repeated one, for its first period and its end.
+ */
 typedef void visitor(tpi_array *array, size_t index, uint64_t bits);
 
 static void visit_input(const tpi_case *self, const tpi_item *input, tpi_array *array,
@@ -30,6 +32,8 @@ static void visit_input(const tpi_case *self, const tpi_item *input, tpi_array *
 {
     uint64_t chunk[CHUNK];
     for (size_t first = 0; first < tpi_elements(input); first += CHUNK) {
+        if (tpi_is_repeated(self, input) && first == TPI_REPEATED_PERIOD / input->site->size)
+            first = tpi_elements(input) - TPI_EDITABLE_END / input->site->size;
         const size_t length =
             tpi_elements(input) - first < CHUNK ? tpi_elements(input) - first : CHUNK;
         tpi_fill_input(self, input, first, length, chunk);
@@ -62,7 +66,9 @@ static void list_values(tpi_array *array, const tpi_case *self, const tpi_item *
     array->has_common = true;
     array->others = 0;
     visit_input(self, input, array, list);
-    if (2 * array->others < tpi_elements(input))
+    /* What differs in each period of a repeated input has been counted only once. */
+    if (tpi_is_repeated(self, input) ? array->others <= TPI_MOST_LISTED
+                                     : 2 * array->others < tpi_elements(input))
         return;
     array->has_common = false;
     array->others = array->listed_count = 0;
@@ -83,7 +89,9 @@ static void add_array(tpi_failure *failure, const tpi_case *self, const tpi_item
     array->height = item->height;
     array->stride = item->stride;
     array->is_plane = item->is_plane;
-    array->misalignment = item->misalignment;
+    array->misalignment = item->page_offset % TPI_CACHE_LINE;
+    array->before_page = (uint16_t)(TPI_LEAST_PAGE - item->page_offset);
+    array->overlap = item->overlap;
     array->alias = (int16_t)(item->aliased ? item->may_alias : -1);
     if (tpi_is_input(item))
         list_values(array, self, item);

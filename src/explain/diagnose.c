@@ -3,6 +3,7 @@
 #include "explain/diagnose.h"
 
 #include "base/element.h"
+#include "case/layout.h"
 
 #include <stdlib.h>
 
@@ -19,7 +20,7 @@ enum {
 static void add_cause(tpi_failure *failure, tpi_cause cause, bool supported)
 {
     if (supported)
-        failure->causes |= UINT32_C(1) << cause;
+        failure->causes |= tpi_cause_bit(cause);
 }
 
 /* Whether a variation of the best case passes. False, without a run, if it is no different. Edits
@@ -128,10 +129,64 @@ static bool needs_aligned_pointers(tpi_experiment *experiment)
     return experiment->in_array && tpi_try_case(experiment, &longer) == TPI_FAILS;
 }
 
+/* Whether a buffer that starts shortly before a page passes further from one, at the same offset
+ * from a cache line. */
+static bool needs_page_boundary(tpi_experiment *experiment, unsigned buffer)
+{
+    tpi_case moved = experiment->best;
+    if (moved.places[buffer] != TPI_PLACE_ACROSS)
+        return false;
+    moved.places[buffer] =
+        (uint8_t)(TPI_PLACE_OFFSET + TPI_CACHE_LINE - 1 - moved.leads[buffer] % TPI_CACHE_LINE);
+    return passes(experiment, &moved);
+}
+
+/* Whether a plane whose rows lie very far apart passes with a gap that is merely wide. */
+static bool needs_far_stride(tpi_experiment *experiment, unsigned buffer)
+{
+    tpi_case nearer = experiment->best;
+    nearer.gaps[buffer] = TPI_GAP_ROUND - 1;
+    return experiment->best.gaps[buffer] >= TPI_GAP_FAR && passes(experiment, &nearer);
+}
+
+/* Whether the best case passes with this change and fails without it, twice over. Moving the stack
+ * or a buffer also changes what a kernel finds in memory that it should not read, and that may
+ * let it pass once. */
+static bool always_passes(tpi_experiment *experiment, const tpi_case *changed)
+{
+    return passes(experiment, changed) &&
+           tpi_try_case(experiment, &experiment->best) == TPI_FAILS && passes(experiment, changed);
+}
+
+static bool needs_stack_alignment(tpi_experiment *experiment)
+{
+    tpi_case moved = experiment->best;
+    for (moved.stack_offset = 0; moved.stack_offset < TPI_STACK_OFFSETS; moved.stack_offset++)
+        if (always_passes(experiment, &moved))
+            return true;
+    return false;
+}
+
+static void diagnose_addresses(tpi_experiment *experiment, tpi_failure *failure)
+{
+    tpi_case reversed = experiment->best;
+    reversed.ascending = !reversed.ascending;
+    add_cause(failure, TPI_CAUSE_ADDRESS_ORDER,
+              failure->array_count > 1 && !tpi_has_cause(failure, TPI_CAUSE_READS_PADDING) &&
+                  always_passes(experiment, &reversed));
+    add_cause(failure, TPI_CAUSE_STACK_ALIGNMENT,
+              !tpi_has_cause(failure, TPI_CAUSE_REGISTER_JUNK) &&
+                  needs_stack_alignment(experiment));
+}
+
 static void diagnose_layout(tpi_experiment *experiment, tpi_failure *failure)
 {
     const tpi_case apart = tpi_with_buffers_apart(experiment);
-    add_cause(failure, TPI_CAUSE_IN_PLACE, passes(experiment, &apart));
+    if (passes(experiment, &apart))
+        add_cause(failure,
+                  PASSES_WITHOUT(experiment, overlap) ? TPI_CAUSE_OVERLAP : TPI_CAUSE_IN_PLACE,
+                  true);
+    diagnose_addresses(experiment, failure);
     add_cause(failure, TPI_CAUSE_NEGATIVE_STRIDE, PASSES_WITHOUT(experiment, backwards));
     add_cause(failure, TPI_CAUSE_ALIGNED_PATH, needs_aligned_pointers(experiment));
     add_cause(failure, TPI_CAUSE_FP_MODE, PASSES_WITHOUT(experiment, fp_mode));
@@ -142,11 +197,15 @@ static void diagnose_layout(tpi_experiment *experiment, tpi_failure *failure)
         tpi_array *const array = &failure->arrays[i];
         /* Lying against a guard page, or having gaps between rows, is how a stray access gets
          * noticed. It passes without them, but they are not its cause. */
-        array->misalignment_matters =
-            experiment->best.places[i] >= TPI_PLACE_OFFSET && PASSES_WITHOUT(experiment, places[i]);
-        array->stride_matters = !stray && PASSES_WITHOUT(experiment, gaps[i]);
+        array->page_matters = needs_page_boundary(experiment, i);
+        array->misalignment_matters = !array->page_matters &&
+                                      experiment->best.places[i] >= TPI_PLACE_OFFSET &&
+                                      PASSES_WITHOUT(experiment, places[i]);
+        const bool is_far = needs_far_stride(experiment, i);
+        array->stride_matters = is_far || (!stray && PASSES_WITHOUT(experiment, gaps[i]));
+        add_cause(failure, TPI_CAUSE_PAGE_BOUNDARY, array->page_matters);
         add_cause(failure, TPI_CAUSE_ALIGNMENT, array->misalignment_matters);
-        add_cause(failure, TPI_CAUSE_STRIDE, array->stride_matters);
+        add_cause(failure, is_far ? TPI_CAUSE_FAR_STRIDE : TPI_CAUSE_STRIDE, array->stride_matters);
     }
 }
 
@@ -264,23 +323,35 @@ static void diagnose_lane(tpi_experiment *experiment, unsigned axis, tpi_failure
 
 static void diagnose_lengths(tpi_experiment *experiment, tpi_failure *failure)
 {
+    const bool is_quick = !tpi_has_repeated_input(experiment);
     const tpi_item *length;
     for (unsigned axis = 0;
          axis < TPI_CASE_LENGTHS && (length = tpi_best_item(experiment, TPI_SITE_LENGTH, axis));
          axis++) {
-        if (length->value == 0)
+        if (length->value == 0 && is_quick)
             add_cause(failure, TPI_CAUSE_EMPTY,
                       passes_at(experiment, axis, length->step) &&
                           passes_at(experiment, axis, NO_TAIL));
-        else
+        else if (is_quick)
             add_cause(failure, TPI_CAUSE_TAIL, is_tail_only(experiment, axis));
         if (length->value >= LONG_LENGTH)
             add_cause(failure, TPI_CAUSE_LONG,
                       passes_at(experiment, axis,
                                 length->value / 2 / NO_TAIL * NO_TAIL + length->value % NO_TAIL));
-        if (experiment->in_array && !tpi_has_cause(failure, TPI_CAUSE_PERMUTED))
+        if (is_quick && experiment->in_array && !tpi_has_cause(failure, TPI_CAUSE_PERMUTED))
             diagnose_lane(experiment, axis, failure);
     }
+}
+
+static bool depends_on_surroundings(tpi_experiment *experiment)
+{
+    tpi_case changed = experiment->best;
+    for (changed.surroundings = 0; changed.surroundings < TPI_SURROUNDINGS_COUNT;
+         changed.surroundings++)
+        if (changed.surroundings != experiment->best.surroundings &&
+            has_other_outcome(experiment, &changed))
+            return true;
+    return depends_on(experiment, TPI_SAME_PADDING);
 }
 
 /* Finds whether the result depends on bytes that a kernel must ignore: the upper halves of 32-bit
@@ -288,7 +359,10 @@ static void diagnose_lengths(tpi_experiment *experiment, tpi_failure *failure)
 static void diagnose_junk(tpi_experiment *experiment, tpi_failure *failure)
 {
     add_cause(failure, TPI_CAUSE_ARGUMENT_JUNK, depends_on(experiment, TPI_CLEAN_ARGUMENTS));
-    add_cause(failure, TPI_CAUSE_REGISTER_JUNK, depends_on(experiment, TPI_CLEAN_REGISTERS));
+    if (PASSES_WITHOUT(experiment, upper_junk))
+        add_cause(failure, TPI_CAUSE_UPPER_JUNK, true);
+    else
+        add_cause(failure, TPI_CAUSE_REGISTER_JUNK, depends_on(experiment, TPI_CLEAN_REGISTERS));
     if (experiment->kind != TPI_DIFFERENCE)
         return;
     const bool never = experiment->in_array && stays_unwritten(experiment, TPI_TESTED);
@@ -297,16 +371,26 @@ static void diagnose_junk(tpi_experiment *experiment, tpi_failure *failure)
     add_cause(failure, TPI_CAUSE_NEVER_WRITTEN, never);
     add_cause(failure, TPI_CAUSE_EXTRA_WRITTEN, extra);
     add_cause(failure, TPI_CAUSE_READS_OUTPUT, reads);
-    add_cause(failure, TPI_CAUSE_READS_PADDING, depends_on(experiment, TPI_SAME_PADDING));
+    add_cause(failure, TPI_CAUSE_READS_PADDING, depends_on_surroundings(experiment));
     for (size_t i = 0; reads && i < failure->row_count; i++)
         failure->rows[i].unwritten[TPI_TESTED] = false;
 }
 
 void tpi_diagnose_setting(tpi_experiment *experiment, tpi_failure *failure)
 {
+    /* There is time for only a few tries. */
+    if (tpi_has_repeated_input(experiment)) {
+        diagnose_lengths(experiment, failure);
+        return;
+    }
     /* If the same case does not always give the same result, no other experiment means anything. */
     if (experiment->kind == TPI_DIFFERENCE && keeps_state(experiment)) {
         add_cause(failure, TPI_CAUSE_UNREPEATABLE, true);
+        return;
+    }
+    /* Which elements then go wrong says more about the interruptions than about the code. */
+    if (PASSES_WITHOUT(experiment, interruptions)) {
+        add_cause(failure, TPI_CAUSE_RED_ZONE, true);
         return;
     }
     diagnose_junk(experiment, failure);

@@ -36,8 +36,7 @@ static void take_finding(tpi_experiment *experiment, const tpi_case *failing,
          item < experiment->items + experiment->item_count; item++) {
         if (item->site->kind == TPI_SITE_LENGTH && lengths < TPI_CASE_LENGTHS &&
             !tpi_best_item(experiment, TPI_SITE_LENGTH, TPI_CASE_LENGTHS))
-            experiment->best.lengths[lengths++] =
-                item->number < TPI_GREATEST_LENGTH ? (uint32_t)item->number : TPI_GREATEST_LENGTH;
+            experiment->best.lengths[lengths++] = item->number;
         if (item->site->kind == TPI_SITE_CHOICE && choices < TPI_CASE_CHOICES)
             experiment->best.choices[choices++] = (uint32_t)item->number;
     }
@@ -94,6 +93,15 @@ size_t tpi_longest_input(const tpi_experiment *experiment)
     return longest;
 }
 
+bool tpi_has_repeated_input(const tpi_experiment *experiment)
+{
+    for (const tpi_item *input = experiment->items;
+         input < experiment->items + experiment->item_count; input++)
+        if (tpi_is_repeated(&experiment->best, input))
+            return true;
+    return false;
+}
+
 bool tpi_is_elementwise(const tpi_experiment *experiment, const tpi_item *input)
 {
     return tpi_is_input(input) && tpi_is_buffer(input) && experiment->elements > 0 &&
@@ -144,6 +152,7 @@ tpi_case tpi_with_buffers_apart(const tpi_experiment *experiment)
 {
     tpi_case changed = experiment->best;
     changed.in_place = 0;
+    changed.overlap = 0;
     for (const tpi_item *item = experiment->items;
          item < experiment->items + experiment->item_count; item++) {
         if (!tpi_is_buffer(item) || !item->aliased)
@@ -151,6 +160,7 @@ tpi_case tpi_with_buffers_apart(const tpi_experiment *experiment)
         const unsigned output = item->buffer % TPI_CASE_LAYOUTS;
         const unsigned input = (unsigned)item->may_alias % TPI_CASE_LAYOUTS;
         changed.places[output] = changed.places[input];
+        changed.leads[output] = changed.leads[input];
         changed.gaps[output] = changed.gaps[input];
         changed.backwards = (uint8_t)((changed.backwards & ~(1U << output)) |
                                       (changed.backwards >> input & 1U) << output);
@@ -165,6 +175,8 @@ tpi_case tpi_with_pattern(const tpi_experiment *experiment, tpi_pattern pattern,
     changed.relation = TPI_INDEPENDENT;
     changed.edit_count = 0;
     changed.phase = variation;
+    if (variation || pattern != TPI_PLAIN)
+        changed.draw_pattern = TPI_PLAIN;
     if (variation)
         changed.seed = (uint32_t)tpi_random(changed.seed, variation);
     return changed;
@@ -181,7 +193,7 @@ bool tpi_stretch(const tpi_experiment *experiment, unsigned axis, uint64_t lengt
         (length - least) / item->step >= item->count)
         return false;
     *stretched = experiment->best;
-    stretched->lengths[axis] = (uint32_t)((length - least) / item->step);
+    stretched->lengths[axis] = (length - least) / item->step;
     stretched->optional = true;
     for (tpi_edit *edit = stretched->edits;
          experiment->in_array && edit < stretched->edits + stretched->edit_count; edit++)

@@ -62,6 +62,9 @@ const tpi_item *tpi_best_item(const tpi_experiment *experiment, tp_site_kind_ ki
 /* The most elements that an input has. */
 size_t tpi_longest_input(const tpi_experiment *experiment);
 
+/* Whether an input is so long that it repeats. Each try may then take seconds. */
+bool tpi_has_repeated_input(const tpi_experiment *experiment);
+
 /* Whether the differing output has one element for each of this input's. */
 bool tpi_is_elementwise(const tpi_experiment *experiment, const tpi_item *input);
 

@@ -17,10 +17,16 @@ enum {
 static const double stage_seconds = 10;
 static const double hang_stage_seconds = 2;
 
+/* A case with repeated inputs may take seconds. */
+static unsigned repeats_for(const tpi_case *failing)
+{
+    return failing->repeats ? 1 : REPEATS;
+}
+
 /* If so, the pair's finding shows how. */
 static bool differs_from_itself(tpi_pair *alone, const tpi_case *failing)
 {
-    for (unsigned i = 0; i < REPEATS && !alone->broken; i++) {
+    for (unsigned i = 0; i < repeats_for(failing) && !alone->broken; i++) {
         const tpi_fault *const fault = tpi_try(alone, failing)->fault;
         if (fault && tpi_is_comparison(fault->kind))
             return true;
@@ -73,7 +79,7 @@ static void measure_overrun(tpi_experiment *experiment, tpi_fault *fault)
 static bool repeats(tpi_experiment *experiment)
 {
     const tpi_case failing = experiment->best;
-    for (unsigned i = 0; i < (experiment->kind == TPI_HANG ? 1 : REPEATS); i++)
+    for (unsigned i = 0; i < (experiment->kind == TPI_HANG ? 1 : repeats_for(&failing)); i++)
         if (!tpi_adopt(experiment, &failing))
             return false;
     return true;
@@ -85,40 +91,43 @@ static void investigate(tpi_experiment *experiment, bool against_itself, bool sh
     const double seconds = experiment->kind == TPI_HANG ? hang_stage_seconds : stage_seconds;
     experiment->deadline = experiment->pair->seconds + seconds;
     if (!repeats(experiment)) {
-        failure->causes |= (uint32_t)!experiment->pair->broken << TPI_CAUSE_UNREPEATABLE;
+        failure->causes |= experiment->pair->broken ? 0 : tpi_cause_bit(TPI_CAUSE_UNREPEATABLE);
         return;
     }
     if (shrink) {
         prefer_overrun(experiment);
+        experiment->deadline = experiment->pair->seconds + seconds;
         tpi_shrink(experiment);
     }
 
     experiment->deadline = experiment->pair->seconds + seconds;
-    const bool has_values = experiment->kind == TPI_DIFFERENCE && !against_itself;
+    const bool has_values = experiment->kind == TPI_DIFFERENCE && !against_itself &&
+                            !tpi_has_repeated_input(experiment);
     const tpi_cause cause = has_values ? tpi_diagnose_values(experiment) : TPI_CAUSE_COUNT;
     experiment->deadline = experiment->pair->seconds + seconds;
     if (tpi_try_case(experiment, &experiment->best) != TPI_FAILS) {
-        failure->causes |= (uint32_t)!experiment->pair->broken << TPI_CAUSE_UNREPEATABLE;
+        failure->causes |= experiment->pair->broken ? 0 : tpi_cause_bit(TPI_CAUSE_UNREPEATABLE);
         return;
     }
     const int64_t waited = failure->fault.hang.seconds;
     tpi_describe(failure, &experiment->best, &experiment->pair->finding, true);
     if (experiment->kind == TPI_HANG)
         failure->fault.hang.seconds = waited;
+    experiment->deadline = experiment->pair->seconds + seconds;
     if (tpi_is_overrun(experiment->kind) && experiment->at_guard)
         measure_overrun(experiment, &failure->fault);
     tpi_diagnose_setting(experiment, failure);
 
     /* Junk, poison and misplaced lanes make values that would mislead. */
-    const uint32_t not_values =
-        (UINT32_C(1) << TPI_CAUSE_IN_PLACE) - 1 + (UINT32_C(1) << TPI_CAUSE_PERMUTED);
+    const uint64_t not_values =
+        tpi_cause_bit(TPI_CAUSE_IN_PLACE) - 1 + tpi_cause_bit(TPI_CAUSE_PERMUTED);
     if (cause != TPI_CAUSE_COUNT && !(failure->causes & not_values))
-        failure->causes |= UINT32_C(1) << cause;
+        failure->causes |= tpi_cause_bit(cause);
     /* A float holds every multiple of a vector, so whole vectors pass for that reason. */
     if (cause == TPI_CAUSE_FLOAT_INDEX)
-        failure->causes &= ~(UINT32_C(1) << TPI_CAUSE_TAIL);
+        failure->causes &= ~tpi_cause_bit(TPI_CAUSE_TAIL);
     if (against_itself && tpi_is_comparison(experiment->kind) && !(failure->causes & not_values))
-        failure->causes = UINT32_C(1) << TPI_CAUSE_UNREPEATABLE;
+        failure->causes = tpi_cause_bit(TPI_CAUSE_UNREPEATABLE);
 }
 
 void tpi_explain(tpi_experiment *experiment, tpi_pair *pair, tpi_pair *alone, bool shrink,

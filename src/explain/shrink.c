@@ -19,7 +19,7 @@ enum {
     MOST_ROUNDS = 3,
 };
 
-static bool adopt_length(tpi_experiment *experiment, unsigned axis, uint32_t number)
+static bool adopt_length(tpi_experiment *experiment, unsigned axis, uint64_t number)
 {
     tpi_case shorter = experiment->best;
     shorter.lengths[axis] = number;
@@ -30,8 +30,8 @@ static bool adopt_length(tpi_experiment *experiment, unsigned axis, uint32_t num
  * lengths past some threshold fail, this finds the threshold. */
 static void subtract_from_length(tpi_experiment *experiment, unsigned axis)
 {
-    const uint32_t *const number = &experiment->best.lengths[axis];
-    for (uint32_t step = UINT32_C(1) << (31 - __builtin_clz(*number)); step >= TAIL_PERIOD;
+    const uint64_t *const number = &experiment->best.lengths[axis];
+    for (uint64_t step = UINT64_C(1) << (63 - __builtin_clzll(*number)); step >= TAIL_PERIOD;
          step /= 2)
         if (*number > step)
             adopt_length(experiment, axis, *number - step);
@@ -42,7 +42,7 @@ static void subtract_from_length(tpi_experiment *experiment, unsigned axis)
 
 static bool shrink_length(tpi_experiment *experiment, unsigned axis)
 {
-    const uint32_t start = experiment->best.lengths[axis];
+    const uint64_t start = experiment->best.lengths[axis];
     for (uint32_t number = 0; number < start && number < SHORT_LENGTHS; number++)
         if (adopt_length(experiment, axis, number))
             return true;
@@ -51,7 +51,7 @@ static bool shrink_length(tpi_experiment *experiment, unsigned axis)
     /* A fault may show at some long lengths and not at others, and subtracting would then miss the
      * shorter ones. So first try each power of two plus the same tail, shortest first. */
     bool found = false;
-    for (uint32_t power = 512; !found && power < start / 2; power *= 2)
+    for (uint64_t power = 512; !found && power < start / 2; power *= 2)
         found = adopt_length(experiment, axis, power + start % TAIL_PERIOD);
     subtract_from_length(experiment, axis);
     return experiment->best.lengths[axis] < start;
@@ -156,14 +156,58 @@ static void shrink_buffer_layout(tpi_experiment *experiment, unsigned i)
     for (unsigned offset = 0; offset < TPI_CACHE_LINE; offset++)
         if (ADOPT(experiment, places[i], TPI_PLACE_OFFSET + offset))
             return;
+    /* It needs a page boundary. The nearer that is, the shorter the buffer can be. */
+    for (unsigned lead = 1; lead < experiment->best.leads[i]; lead++)
+        if (ADOPT(experiment, leads[i], lead))
+            return;
 }
 
-static void shrink_layout(tpi_experiment *experiment)
+static bool adopt_overlap(tpi_experiment *experiment, int32_t overlap)
+{
+    tpi_case nearer = experiment->best;
+    nearer.overlap = overlap;
+    return overlap == experiment->best.overlap || tpi_adopt(experiment, &nearer);
+}
+
+/* Brings an output as near to the start of the input that it overlaps as it can. */
+static void shrink_overlap(tpi_experiment *experiment)
+{
+    for (const tpi_item *item = experiment->items;
+         !adopt_overlap(experiment, 0) && item < experiment->items + experiment->item_count;
+         item++) {
+        if (!tpi_is_buffer(item) || !item->overlap)
+            continue;
+        /* The case's own number may have wrapped round, and would then change with the lengths. */
+        const int32_t step = (int32_t)item->site->size * (item->overlap < 0 ? -1 : 1);
+        const int32_t steps = item->overlap / step;
+        for (int32_t tried = 1; tried < steps; tried += tried < TPI_CACHE_LINE ? 1 : tried)
+            if (adopt_overlap(experiment, tried * step))
+                return;
+        adopt_overlap(experiment, steps * step);
+        return;
+    }
+}
+
+static void shrink_setting(tpi_experiment *experiment)
 {
     ADOPT(experiment, fp_mode, 0);
     ADOPT(experiment, vector_bytes, 0);
     ADOPT(experiment, gentle, 0);
+    ADOPT(experiment, interruptions, 0);
+    ADOPT(experiment, upper_junk, 0);
+    ADOPT(experiment, stack_offset, 0);
+    ADOPT(experiment, ascending, 0);
+    ADOPT(experiment, surroundings, TPI_ROUND_PAINT);
+    ADOPT(experiment, draw_pattern, TPI_PLAIN);
+    if (!tpi_has_repeated_input(experiment))
+        ADOPT(experiment, repeats, 0);
     ADOPT(experiment, optional, 0);
+}
+
+static void shrink_layout(tpi_experiment *experiment)
+{
+    shrink_setting(experiment);
+    shrink_overlap(experiment);
     if (!ADOPT(experiment, in_place, 0)) {
         const tpi_case apart = tpi_with_buffers_apart(experiment);
         tpi_adopt(experiment, &apart);
@@ -172,8 +216,11 @@ static void shrink_layout(tpi_experiment *experiment)
     if (!ADOPT(experiment, gaps, 0))
         ADOPT(experiment, gaps, 1);
     ADOPT(experiment, places, TPI_PLACE_ALIGNED);
-    for (unsigned i = 0; i < TPI_CASE_LAYOUTS; i++)
+    for (unsigned i = 0; i < TPI_CASE_LAYOUTS; i++) {
         shrink_buffer_layout(experiment, i);
+        if (experiment->best.places[i] != TPI_PLACE_ACROSS)
+            experiment->best.leads[i] = 0;
+    }
 }
 
 void tpi_shrink(tpi_experiment *experiment)

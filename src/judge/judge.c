@@ -2,6 +2,7 @@
 #include "judge/judge.h"
 
 #include "base/element.h"
+#include "case/exceptions.h"
 
 #include <math.h>
 
@@ -304,6 +305,16 @@ void tpi_judge_in_full(tpi_finding *finding, const tp_tier tiers[TPI_ROLE_COUNT]
         finding->fault = NULL;
         finding->compared = finding->not_compared = finding->max_ulp = 0;
     }
+}
+
+void tpi_judge_exceptions(tpi_finding *finding, unsigned raised, tp_tier tier)
+{
+    const tpi_excuses excuses = tpi_excuses_for(finding->seen, TPI_TESTED, tier);
+    if (excuse(finding, &excuses, TPI_KNOWN_FAULT))
+        return;
+    tpi_start_fault(&finding->own_fault, TPI_FP_EXCEPTION, NULL);
+    TPI_SET_TEXT(finding->own_fault.text, tpi_exception_name(raised));
+    finding->fault = &finding->own_fault;
 }
 
 uint64_t tpi_found_bits(const tpi_finding *finding, tpi_role role, size_t index)

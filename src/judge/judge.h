@@ -33,6 +33,10 @@ typedef struct tpi_finding {
 /* For tpi_judge. */
 void tpi_judge_in_full(tpi_finding *finding, const tp_tier tiers[TPI_ROLE_COUNT]);
 
+/* For tpi_judge: the tested side raised these floating-point exceptions, and the reference did not.
+ */
+void tpi_judge_exceptions(tpi_finding *finding, unsigned raised, tp_tier tier);
+
 /* `tiers` are those of the two sides, for tp_known. Given one observation twice, it finds only that
  * one's own fault. */
 static inline void tpi_judge(tpi_finding *finding, const tpi_observation *reference,
@@ -49,6 +53,9 @@ static inline void tpi_judge(tpi_finding *finding, const tpi_observation *refere
     } else {
         finding->ending = reference->ending;
     }
+    const unsigned raised = tested->usage.exceptions & ~(unsigned)reference->usage.exceptions;
+    if (raised && !finding->fault && finding->ending == TPI_FINISHED)
+        tpi_judge_exceptions(finding, raised, tiers[TPI_TESTED]);
 }
 
 /* After this in the reference, a tier's run of the case would only cost as much time again. */

@@ -7,17 +7,30 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* Reserves room for one or two copies between guards, each at the start of a huge page. */
-static bool reserve(tpi_region *region, size_t size, bool with_view)
+unsigned char *tpi_reserve_addresses(size_t size)
 {
-    const size_t guarded = size + (size_t)2 * TPI_GUARD_SIZE;
-    const size_t total = (with_view ? 2 : 1) * guarded + TPI_HUGE_PAGE;
-    unsigned char *const mapping =
-        mmap(NULL, total, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (mapping == MAP_FAILED)
+    void *const space =
+        mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return space == MAP_FAILED ? NULL : space;
+}
+
+/* Lays out one or two copies between guards, the first at the start of a huge page. */
+static tpi_region region_in(unsigned char *space, size_t size, size_t guard, bool with_view)
+{
+    unsigned char *const start = space + guard + -(uintptr_t)space % TPI_HUGE_PAGE;
+    return (tpi_region){
+        .start = start, .view = with_view ? start + size + 2 * guard : start, .size = size};
+}
+
+static bool reserve(tpi_region *region, size_t size, size_t guard, bool with_view)
+{
+    const size_t total = (with_view ? 2 : 1) * (size + 2 * guard) + TPI_HUGE_PAGE;
+    unsigned char *const space = tpi_reserve_addresses(total);
+    if (!space)
         return false;
-    unsigned char *const start = mapping + TPI_GUARD_SIZE + -(uintptr_t)mapping % TPI_HUGE_PAGE;
-    *region = (tpi_region){start, with_view ? start + guarded : start, size, mapping, total, false};
+    *region = region_in(space, size, guard, with_view);
+    region->mapping = space;
+    region->mapping_size = total;
     return true;
 }
 
@@ -53,20 +66,47 @@ static bool map_twice(const tpi_region *region)
     return mapped;
 }
 
-bool tpi_map_region(tpi_region *region, bool with_view)
+static bool give_memory(tpi_region *region)
 {
-    if (!reserve(region, TPI_PRIVATE_REGION, with_view))
-        return false;
-    if (with_view ? map_twice(region)
-                  : !mprotect(region->start, region->size, PROT_READ | PROT_WRITE))
+    if (region->view != region->start ? map_twice(region)
+                                      : tpi_open_pages(region, 0, region->size, true))
         return true;
     tpi_unmap_region(region);
     return false;
 }
 
+bool tpi_map_region(tpi_region *region, bool with_view)
+{
+    return reserve(region, TPI_PRIVATE_REGION, TPI_GUARD_SIZE, with_view) && give_memory(region);
+}
+
+bool tpi_map_region_at(tpi_region *region, bool with_view, unsigned char *space)
+{
+    *region = region_in(space, TPI_PRIVATE_REGION, TPI_GUARD_SIZE, with_view);
+    return give_memory(region);
+}
+
+bool tpi_reserve_region(tpi_region *region, size_t size)
+{
+    return reserve(region, size, ((size_t)1 << 32) + TPI_GUARD_SIZE, false);
+}
+
+bool tpi_open_pages(const tpi_region *region, size_t offset, size_t size, bool writable)
+{
+    const size_t skipped = offset % (size_t)getpagesize();
+    return mprotect(region->start + offset - skipped, skipped + size,
+                    writable ? PROT_READ | PROT_WRITE : PROT_READ) == 0;
+}
+
+bool tpi_map_pages(const tpi_region *region, size_t offset, size_t size, int file,
+                   size_t file_offset)
+{
+    return map_file(region->start + offset, size, PROT_READ, file, file_offset);
+}
+
 bool tpi_map_shared_region(tpi_region *region, int file, size_t offset, size_t size)
 {
-    if (!reserve(region, size, false))
+    if (!reserve(region, size, TPI_GUARD_SIZE, false))
         return false;
     if (!map_file(region->start, size, PROT_READ | PROT_WRITE, file, offset)) {
         tpi_unmap_region(region);

@@ -10,6 +10,8 @@ enum {
     TPI_HUGE_PAGE = 2 << 20,
     TPI_LARGEST_BASE_PAGE = 64 << 10,
     TPI_GUARD_SIZE = TPI_HUGE_PAGE,
+    /* The address space that a private region takes, with its view and its guards. */
+    TPI_REGION_SPACE = 2 * (TPI_PRIVATE_REGION + 2 * TPI_GUARD_SIZE) + TPI_HUGE_PAGE,
 };
 
 typedef struct tpi_region {
@@ -24,6 +26,22 @@ typedef struct tpi_region {
 /* Maps TPI_PRIVATE_REGION bytes of this process's own. With a view, they are mapped twice, and so
  * are read-only with no further system call. False if the system refuses. */
 bool tpi_map_region(tpi_region *region, bool with_view);
+
+/* Address space that nothing else will take, for as long as the process lasts; or null. */
+unsigned char *tpi_reserve_addresses(size_t size);
+
+/* As tpi_map_region, but for good, in TPI_REGION_SPACE bytes that were reserved at `space`. */
+bool tpi_map_region_at(tpi_region *region, bool with_view, unsigned char *space);
+
+/* A region with no memory yet, whose guards reach further than any 32-bit offset. */
+bool tpi_reserve_region(tpi_region *region, size_t size);
+
+/* Lets the pages that hold these bytes of such a region be read, and perhaps written. */
+bool tpi_open_pages(const tpi_region *region, size_t offset, size_t size, bool writable);
+
+/* Maps whole pages of a file into such a region, read-only. */
+bool tpi_map_pages(const tpi_region *region, size_t offset, size_t size, int file,
+                   size_t file_offset);
 
 /* Maps part of a file, which other processes may map too. */
 bool tpi_map_shared_region(tpi_region *region, int file, size_t offset, size_t size);

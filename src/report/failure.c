@@ -167,12 +167,23 @@ static bool table_says_all(const tpi_failure *failure, const tpi_array *array)
     return says_all;
 }
 
+static void write_alias(FILE *out, const char *separator, const tpi_array *array, const char *input)
+{
+    const uint64_t bytes = (uint64_t)llabs(array->overlap);
+    if (bytes)
+        fprintf(out, "%sstarts %" PRIu64 " byte%s %s the start of %s", separator, bytes,
+                tpi_plural(bytes), array->overlap < 0 ? "before" : "after", input);
+    else
+        fprintf(out, "%sin place on %s", separator, input);
+}
+
 static void write_array(FILE *out, const tpi_failure *failure, const tpi_array *array)
 {
     const bool is_input = array->kind == TPI_SITE_IN || array->kind == TPI_SITE_INOUT;
     const bool has_values =
         is_input && array->width && array->height && !table_says_all(failure, array);
-    if (!has_values && !array->is_plane && !array->misalignment_matters && array->alias < 0)
+    if (!has_values && !array->is_plane && !array->misalignment_matters && !array->page_matters &&
+        array->alias < 0)
         return;
     fprintf(out, "  %s", array->name);
     if (has_values)
@@ -187,8 +198,13 @@ static void write_array(FILE *out, const tpi_failure *failure, const tpi_array *
                 tpi_plural(array->misalignment));
         separator = "; ";
     }
+    if (array->page_matters) {
+        fprintf(out, "%sstarts %d byte%s before a page boundary", separator, array->before_page,
+                tpi_plural(array->before_page));
+        separator = "; ";
+    }
     if (array->alias >= 0 && (uint32_t)array->alias < failure->array_count)
-        fprintf(out, "%sin place on %s", separator, failure->arrays[array->alias].name);
+        write_alias(out, separator, array, failure->arrays[array->alias].name);
     fputc('\n', out);
 }
 

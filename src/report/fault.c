@@ -143,6 +143,10 @@ void tpi_write_fault(FILE *out, const tpi_verdict *verdict, const tpi_failure *f
     case TPI_DIVERGED:
         write_divergence(out, verdict, failure);
         break;
+    case TPI_FP_EXCEPTION:
+        fprintf(out, "%s raised the floating-point exception \"%s\", and %s did not",
+                tp_tier_name(verdict->tier), fault->text, tpi_reference_name(verdict, failure));
+        break;
     case TPI_MISUSE:
         fprintf(out, fault->name[0] ? "`%s`: %s" : "%s%s", fault->name, fault->text);
         break;
@@ -159,16 +163,31 @@ static const char *const causes[TPI_CAUSE_COUNT] = {
     [TPI_CAUSE_REGISTER_JUNK] =
         "a scratch register or the stack is read before it is set. The outcome changes with the "
         "junk there.",
+    [TPI_CAUSE_UPPER_JUNK] = "the upper half of a vector register is read before it is set. It "
+                             "passes when those halves are zero.",
+    [TPI_CAUSE_RED_ZONE] =
+        "data is kept more than 128 bytes below the stack pointer, where a signal handler "
+        "overwrites it. It passes when nothing interrupts the call.",
+    [TPI_CAUSE_STACK_ALIGNMENT] = "the stack is taken to be aligned to more than 16 bytes. It "
+                                  "passes when the stack is moved by a multiple of 16.",
     [TPI_CAUSE_NEVER_WRITTEN] = "never written. The elements that differ still hold their poison.",
     [TPI_CAUSE_EXTRA_WRITTEN] =
         "written by this tier only. The reference leaves those elements untouched.",
     [TPI_CAUSE_READS_OUTPUT] = "an output is read before it is written. The outcome changes "
                                "with the bytes that it starts from.",
     [TPI_CAUSE_READS_PADDING] = "the result depends on bytes outside an input. It changes with "
-                                "the padding.",
+                                "them.",
     [TPI_CAUSE_IN_PLACE] = "in place. It passes when the output does not alias the input.",
+    [TPI_CAUSE_OVERLAP] = "a partial overlap. It passes when the output starts where the input "
+                          "does, and when they lie apart.",
+    [TPI_CAUSE_ADDRESS_ORDER] =
+        "which buffer has the higher address. It passes when their order is reversed.",
     [TPI_CAUSE_NEGATIVE_STRIDE] = "a negative stride. It passes with positive ones.",
+    [TPI_CAUSE_FAR_STRIDE] = "a stride, or the offset of a row, that is kept in too few bits. It "
+                             "passes when the rows are near each other.",
     [TPI_CAUSE_STRIDE] = "the stride. It passes when the rows are tight.",
+    [TPI_CAUSE_PAGE_BOUNDARY] = "a path for buffers near the end of a page. It passes further from "
+                                "one, at the same alignment.",
     [TPI_CAUSE_ALIGNMENT] = "alignment. It passes when the pointers are aligned to 64 bytes.",
     [TPI_CAUSE_ALIGNED_PATH] = "a path for aligned pointers. It passes when they are misaligned.",
     [TPI_CAUSE_FP_MODE] = "the floating-point mode. It passes in the default one.",

@@ -84,8 +84,8 @@ tpi_tone tpi_cell_tone(const tpi_verdict *verdict)
         return TPI_TONE_BAD;
     if (!verdict || verdict->outcome != TPI_PASSED || verdict->same_as != (tp_tier)TPI_NO_TIER)
         return TPI_TONE_DIM;
-    return verdict->warning_count || verdict->cut_short || verdict->known ||
-                   tpi_swept_in_part(verdict)
+    return verdict->warning_count || verdict->cut_short || verdict->short_of_max ||
+                   verdict->known || tpi_swept_in_part(verdict)
                ? TPI_TONE_NOTED
                : TPI_TONE_GOOD;
 }

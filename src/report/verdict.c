@@ -73,6 +73,10 @@ void tpi_write_warning(FILE *out, const tpi_warning *warning)
         [TPI_WARN_ZERO_PASSES] =
             {"`", "` would have passed every case as 0, so comparing it proves little."},
         [TPI_WARN_SAME_CODE] = {"all of the tiers that this CPU has ran the same code.", ""},
+        [TPI_WARN_NOT_REENTRANT] =
+            {"it keeps changing static storage, and the reference does not. So it is not "
+             "reentrant: two threads that call it at once share that storage.",
+             ""},
         [TPI_WARN_STALE_KNOWN] = {"a known difference no longer occurs: ", ""},
     };
     fprintf(out, "%s%s%s", texts[warning->kind][0], warning->subject, texts[warning->kind][1]);
@@ -210,6 +214,8 @@ tpi_value_text tpi_verdict_cell(const tpi_verdict *verdict)
         append_accuracy(&cell, verdict);
         if (verdict->known)
             append(&cell, ", %" PRIu64 " known", verdict->known);
+        if (verdict->short_of_max)
+            append(&cell, ", to n=%" PRIu64, verdict->short_of_max);
         if (verdict->sweep.total)
             append(&cell, tpi_swept_in_part(verdict) ? ", swept in part" : ", swept");
     }

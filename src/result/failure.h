@@ -22,13 +22,20 @@ typedef enum tpi_cause {
     TPI_CAUSE_UNREPEATABLE,
     TPI_CAUSE_ARGUMENT_JUNK,
     TPI_CAUSE_REGISTER_JUNK,
+    TPI_CAUSE_UPPER_JUNK,
+    TPI_CAUSE_RED_ZONE,
+    TPI_CAUSE_STACK_ALIGNMENT,
     TPI_CAUSE_NEVER_WRITTEN,
     TPI_CAUSE_EXTRA_WRITTEN,
     TPI_CAUSE_READS_OUTPUT,
     TPI_CAUSE_READS_PADDING,
     TPI_CAUSE_IN_PLACE,
+    TPI_CAUSE_OVERLAP,
+    TPI_CAUSE_ADDRESS_ORDER,
     TPI_CAUSE_NEGATIVE_STRIDE,
+    TPI_CAUSE_FAR_STRIDE,
     TPI_CAUSE_STRIDE,
+    TPI_CAUSE_PAGE_BOUNDARY,
     TPI_CAUSE_ALIGNMENT,
     TPI_CAUSE_ALIGNED_PATH,
     TPI_CAUSE_FP_MODE,
@@ -53,7 +60,7 @@ typedef enum tpi_cause {
     TPI_CAUSE_LONG,
     TPI_CAUSE_COUNT
 } tpi_cause;
-_Static_assert(TPI_CAUSE_COUNT <= 32, "a failure has one bit for each cause");
+_Static_assert(TPI_CAUSE_COUNT <= 64, "a failure has one bit for each cause");
 
 /* A length, a choice or a value. */
 typedef struct tpi_scalar {
@@ -80,9 +87,12 @@ typedef struct tpi_array {
     bool is_plane;
     bool stride_matters;
     bool misalignment_matters;
+    bool page_matters;
     uint8_t misalignment;
-    int16_t alias; /* the array that it is laid over, or -1 */
-    bool in_table; /* its values are a column of the table instead */
+    uint16_t before_page; /* the bytes from its start to the next page */
+    int32_t overlap;      /* the bytes from the start of `alias` to its own */
+    int16_t alias;        /* the array that it is laid over, or -1 */
+    bool in_table;        /* its values are a column of the table instead */
     /* If most elements are `common`, those that are not; else the first few. */
     bool has_common;
     uint64_t common;
@@ -106,7 +116,7 @@ typedef struct tpi_failure {
     bool has_case;       /* false for a body that declares nothing */
     tpi_case shrunk;
 
-    uint32_t causes; /* one bit for each tpi_cause */
+    uint64_t causes; /* one bit for each tpi_cause */
     uint32_t lane;   /* for TPI_CAUSE_ONE_LANE: this one of so many */
     uint32_t lanes;
 
@@ -133,6 +143,11 @@ typedef struct tpi_failure {
     /* The shell words that started the program, for a report that is read elsewhere; or empty. */
     char command[TPI_TEXT_SIZE];
 } tpi_failure;
+
+static inline uint64_t tpi_cause_bit(tpi_cause cause)
+{
+    return UINT64_C(1) << cause;
+}
 
 static inline bool tpi_has_cause(const tpi_failure *failure, tpi_cause cause)
 {

@@ -47,6 +47,7 @@ typedef enum tpi_warning_kind {
     TPI_WARN_ZERO_PASSES,
     TPI_WARN_STALE_KNOWN, /* subject: its reason */
     TPI_WARN_SAME_CODE,
+    TPI_WARN_NOT_REENTRANT,
     TPI_WARNING_KIND_COUNT
 } tpi_warning_kind;
 
@@ -96,6 +97,7 @@ typedef struct tpi_verdict {
     bool has_oracle;
     double oracle_error;
     uint64_t longest;        /* the greatest length tried */
+    uint64_t short_of_max;   /* the greatest tried of a length whose .max was not; else 0 */
     bool cut_short;          /* the kernel was too slow for the whole plan */
     uint32_t vector_lengths; /* SVE: bit k is set if 16 * (k + 1) bytes were tried */
 

@@ -25,19 +25,14 @@ static size_t size_of_case(tpi_prober *prober, const tpi_case *self, tpi_measure
     return measure(finding->seen[TPI_REFERENCE]);
 }
 
-static uint64_t greatest_length(const tpi_axis *axis)
-{
-    return axis->least + (axis->count - 1) * axis->step;
-}
-
-static uint32_t number_for(const tpi_axis *axis, uint64_t aim)
+static uint64_t number_for(const tpi_axis *axis, uint64_t aim)
 {
     uint64_t unit = axis->step;
     while (unit % WHOLE_VECTORS && unit < aim)
         unit *= 2;
     const uint64_t length = aim > axis->least ? aim : axis->least;
     const uint64_t whole = (length + unit - 1) / unit * unit;
-    return tpi_length_number(axis, whole <= greatest_length(axis) ? whole : length);
+    return tpi_length_number(axis, whole <= tpi_greatest_length(axis) ? whole : length);
 }
 
 static size_t find_case(tpi_prober *prober, tpi_case *self, tpi_measure *measure, uint64_t length,
@@ -73,7 +68,7 @@ size_t tpi_find_case(tpi_prober *prober, tpi_case *self, tpi_measure *measure, u
 static bool lengthen(tpi_prober *prober, tpi_case *self, tpi_measure *measure, tpi_shape *shape,
                      unsigned axis, uint64_t aim, size_t *size)
 {
-    if (aim > greatest_length(&shape->axes[axis]))
+    if (aim > tpi_greatest_length(&shape->axes[axis]))
         return false;
     tpi_case longer = *self;
     longer.optional = true;

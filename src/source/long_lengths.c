@@ -17,6 +17,15 @@ enum {
     FIRST_BLOCK_POWER = 9,
     LAST_BLOCK_POWER = 16,
     NO_MARK = TPI_EDIT_KIND_COUNT,
+    /* On the way to a .max, levels are this many doublings apart. One is just past 2^32, and a .max
+     * beyond that is tried only if it is near. */
+    REPEATED_STEP = 4,
+    PAST_32_BITS = 32,
+    LAST_REPEATED_POWER = 34,
+    /* Such a case may take this many times the usual limit. */
+    REPEATED_PATIENCE = 8,
+    /* Meanwhile the other lengths are vectors and a tail, unless they multiply. */
+    OTHER_LENGTH = 67,
 };
 
 typedef struct variant {
@@ -50,6 +59,13 @@ static const variant for_reductions[] = {
     {TPI_ORDINARY, 0, NO_MARK, ANYWHERE, RAGGED},
 };
 
+/* An offset that wraps round, an index that does, and a count or a sum. */
+static const variant for_repeated[] = {
+    {TPI_ORDINARY, 0, NO_MARK, TPI_PLACE_END, RAGGED},
+    {TPI_PLAIN, 0, TPI_EDIT_GREATEST, TPI_PLACE_ALIGNED, RAGGED},
+    {STRESS, 0, NO_MARK, TPI_PLACE_START, RAGGED},
+};
+
 static const variant for_both[] = {
     {TPI_EXTREME, UINT8_MAX, NO_MARK, TPI_PLACE_END, RAGGED},
     {TPI_EXTREME, 1, NO_MARK, ANYWHERE, HALFWAY},
@@ -60,6 +76,7 @@ static const variant for_both[] = {
     {TPI_EXACT, 0, NO_MARK, TPI_PLACE_START, -1},
     {TPI_EXTREME, 0, TPI_EDIT_LEAST, ANYWHERE, HALFWAY},
     {TPI_ORDINARY, 0, TPI_EDIT_SPECIAL, ANYWHERE, 1},
+    {TPI_NEAR_EXTREME, 0, NO_MARK, ANYWHERE, 0},
     {TPI_WALK, 0, NO_MARK, ANYWHERE, RAGGED},
     {TPI_ALPHABET, 0, NO_MARK, ANYWHERE, HALFWAY},
     {TPI_SORTED, 0, NO_MARK, TPI_PLACE_END, -1},
@@ -68,8 +85,9 @@ static const variant for_both[] = {
 };
 
 /* A kernel's blocks need not be a power of two long. With any power of two, these make multiples of
- * most others: 48, 384, 1000, 1344, 1920 and so on. */
-static const uint16_t odd_factors[] = {3 * 3 * 5 * 7, 3 * 5 * 5 * 5, 3 * 11 * 13};
+ * most others: 48, 384, 1000, 1344, 1920 and so on. The last is for a body with other lengths,
+ * which are then empty. */
+static const uint16_t odd_factors[] = {3 * 3 * 5 * 7, 3 * 5 * 5 * 5, 3 * 11 * 13, 1};
 
 #define LEADING TPI_COUNT_OF(for_maps)
 #define VARIANT_COUNT (LEADING + TPI_COUNT_OF(for_both))
@@ -112,10 +130,9 @@ static unsigned top_power(const tpi_long_lengths *lengths, const tpi_shape *shap
     return open_axes(shape) > 1 && shared_top < top ? shared_top : top;
 }
 
-/* How many doublings up the next level is; 0 if there is none. */
-static unsigned next_step(tpi_long_lengths *lengths, const tpi_shape *shape)
+static unsigned usual_step(tpi_long_lengths *lengths, const tpi_shape *shape)
 {
-    if (lengths->at_greatest || lengths->too_large || lengths->power >= top_power(lengths, shape))
+    if (lengths->power >= top_power(lengths, shape))
         return 0;
     unsigned step =
         lengths->power >= LAST_DENSE_POWER && lengths->power + 2 <= top_power(lengths, shape) ? 2
@@ -130,13 +147,66 @@ static unsigned next_step(tpi_long_lengths *lengths, const tpi_shape *shape)
     return step;
 }
 
+static bool wants_max(const tpi_long_lengths *lengths, const tpi_shape *shape)
+{
+    return !is_joint(lengths, shape) && shape->axes[lengths->axis].has_max;
+}
+
+static unsigned repeated_step(const tpi_long_lengths *lengths, const tpi_shape *shape)
+{
+    const bool is_near =
+        tpi_greatest_length(&shape->axes[lengths->axis]) <= UINT64_C(1) << LAST_REPEATED_POWER;
+    const unsigned top =
+        lengths->power >= PAST_32_BITS && is_near ? LAST_REPEATED_POWER : PAST_32_BITS;
+    if (lengths->repeated_work >= lengths->limits.repeated_work)
+        return 0;
+    /* The first such level may well need less memory than the one before it. */
+    unsigned step = (unsigned)tpi_min(REPEATED_STEP, tpi_excess(top, lengths->power));
+    while (step > !lengths->repeats && lengths->power < PAST_32_BITS &&
+           ldexp(lengths->bytes, (int)step) > (double)TPI_OPTIONAL_MEMORY_LIMIT)
+        step--;
+    while (step && lengths->seconds * pow(lengths->time_growth, step) >
+                       REPEATED_PATIENCE * lengths->limits.case_seconds)
+        step--;
+    return step;
+}
+
+/* How many doublings up the next level is; 0 if there is none. */
+static unsigned next_step(tpi_long_lengths *lengths, const tpi_shape *shape)
+{
+    if (lengths->at_greatest || lengths->too_large)
+        return 0;
+    const unsigned usual = lengths->repeats ? 0 : usual_step(lengths, shape);
+    if (usual || lengths->cut_short || !wants_max(lengths, shape))
+        return usual;
+    /* The other lengths are about to grow too. */
+    if (!lengths->repeats && shape->axis_count > 1 && !shape->multiplies)
+        lengths->seconds *= OTHER_LENGTH / 2.0;
+    const unsigned step = repeated_step(lengths, shape);
+    lengths->repeats = true;
+    return step;
+}
+
 static bool is_slow(const tpi_long_lengths *lengths)
 {
-    return lengths->seconds * lengths->variant > lengths->limits.case_seconds;
+    return lengths->seconds * lengths->variant >
+           lengths->limits.case_seconds * (lengths->repeats ? REPEATED_PATIENCE : 1);
+}
+
+/* Only the level that is the first past 2^32, or else the .max, has more than one case. */
+static bool repeated_level_is_done(const tpi_long_lengths *lengths)
+{
+    const bool is_top =
+        lengths->power == PAST_32_BITS || (lengths->at_greatest && lengths->power < PAST_32_BITS);
+    return lengths->variant > 0 && (!is_top || lengths->too_large || is_slow(lengths) ||
+                                    lengths->variant == TPI_COUNT_OF(for_repeated) ||
+                                    lengths->repeated_work >= lengths->limits.repeated_work);
 }
 
 static bool level_is_done(const tpi_long_lengths *lengths, const tpi_shape *shape)
 {
+    if (lengths->repeats)
+        return repeated_level_is_done(lengths);
     const bool sparse = lengths->power > LAST_DENSE_POWER;
     const bool top = lengths->power == lengths->limits.top_power || lengths->at_greatest;
     const unsigned least = (shape->reduces ? 3U : 1U) + !sparse;
@@ -149,8 +219,17 @@ static bool wants_blocks(const tpi_long_lengths *lengths, const tpi_shape *shape
 {
     return lengths->power >= FIRST_BLOCK_POWER && lengths->power <= LAST_BLOCK_POWER &&
            lengths->power < lengths->limits.top_power && !is_joint(lengths, shape) &&
-           !lengths->too_large && !lengths->at_greatest && !is_slow(lengths) &&
-           lengths->blocks < TPI_COUNT_OF(odd_factors);
+           !lengths->too_large && !lengths->at_greatest && !is_slow(lengths) && !lengths->repeats &&
+           lengths->blocks < TPI_COUNT_OF(odd_factors) - (shape->axis_count == 1);
+}
+
+static void end_axis(tpi_long_lengths *lengths, const tpi_shape *shape)
+{
+    if (wants_max(lengths, shape) && !lengths->reached_greatest)
+        lengths->short_of_max = tpi_max(lengths->short_of_max, lengths->longest);
+    lengths->repeats = lengths->reached_greatest = false;
+    lengths->repeated_work = lengths->longest = 0;
+    lengths->axis++;
 }
 
 /* Moves to a level that has a case left. */
@@ -167,7 +246,8 @@ static bool find_level(tpi_long_lengths *lengths, const tpi_shape *shape)
         lengths->variant = lengths->blocks = 0;
         lengths->work = 0;
         lengths->at_greatest = lengths->too_large = false;
-        lengths->axis += lengths->power == 0;
+        if (lengths->power == 0)
+            end_axis(lengths, shape);
     }
     return false;
 }
@@ -196,12 +276,15 @@ static void set_lengths(tpi_long_lengths *lengths, const tpi_shape *shape, tpi_d
         if (i == lengths->axis || is_joint(lengths, shape)) {
             self->lengths[i] = tpi_length_number(axis, length_for(lengths->power, offset, dice));
             greatest = greatest && self->lengths[i] == TPI_GREATEST_LENGTH;
+        } else if (lengths->repeats) {
+            self->lengths[i] = tpi_length_number(axis, shape->multiplies ? 2 : OTHER_LENGTH);
         } else {
             /* The first case of each level has the same, so that growth can be measured. */
             self->lengths[i] =
                 tpi_length_number(axis, lengths->variant == 0 ? 2 : 1 + tpi_roll(dice, 3));
         }
     }
+    lengths->gave_greatest = greatest;
     lengths->at_greatest = lengths->at_greatest || (greatest && lengths->variant == 0);
 }
 
@@ -220,6 +303,9 @@ static void set_layout(const tpi_long_lengths *lengths, const tpi_shape *shape, 
         tpi_place_all(self, TPI_PLACE_OFFSET);
     if (lengths->power == LAST_DENSE_POWER && lengths->variant == 1)
         self->in_place = shape->aliasable;
+    else if (shape->overlappable && lengths->variant > 0 && lengths->variant < LEADING &&
+             !lengths->repeats)
+        tpi_vary_overlap(self, shape, dice);
     /* Large planes also run backwards, and have gaps. */
     if (lengths->variant == 1 && shape->has_planes && lengths->power % 2)
         self->backwards = UINT8_MAX;
@@ -231,10 +317,12 @@ static void make_whole_blocks(tpi_long_lengths *lengths, const tpi_shape *shape,
                               tpi_case *self)
 {
     uint64_t length = odd_factors[lengths->blocks++];
+    if (length > 1)
+        tpi_set_length(self, shape, dice, lengths->axis, 0);
     while (length >> lengths->power == 0)
         length *= 2;
-    tpi_set_length(self, shape, dice, lengths->axis,
-                   tpi_length_number(&shape->axes[lengths->axis], length));
+    self->lengths[lengths->axis] = tpi_length_number(&shape->axes[lengths->axis], length);
+    lengths->gave_greatest = false;
     self->pattern = shape->has_floats ? TPI_EXACT : TPI_ORDINARY;
     self->optional = true;
 }
@@ -258,7 +346,10 @@ bool tpi_next_long_case(tpi_long_lengths *lengths, const tpi_shape *shape, tpi_d
         make_whole_blocks(lengths, shape, dice, self);
         return true;
     }
-    const variant *const leading = shape->reduces ? for_reductions : for_maps;
+    self->repeats = lengths->repeats;
+    const variant *const leading = lengths->repeats ? for_repeated
+                                   : shape->reduces ? for_reductions
+                                                    : for_maps;
     const variant *const chosen = lengths->variant < LEADING
                                       ? &leading[lengths->variant]
                                       : &for_both[lengths->variant - LEADING];
@@ -270,7 +361,7 @@ bool tpi_next_long_case(tpi_long_lengths *lengths, const tpi_shape *shape, tpi_d
                                               : TPI_EXTREME;
     self->phase = chosen->phase;
     /* A loop for long inputs has special values to get wrong, as the usual one has. */
-    if (!shape->reduces && lengths->power % 2 == 0 &&
+    if (!shape->reduces && !lengths->repeats && lengths->power % 2 == 0 &&
         (lengths->power > LAST_DENSE_POWER ? lengths->power < lengths->limits.top_power
                                            : lengths->variant == 1)) {
         self->pattern = TPI_SPECIALS;
@@ -279,10 +370,13 @@ bool tpi_next_long_case(tpi_long_lengths *lengths, const tpi_shape *shape, tpi_d
     /* An odd index in the vector body: past 2^24, a float cannot hold it. */
     if (chosen->mark != NO_MARK) {
         const uint32_t special = tpi_roll(dice, TPI_SPECIAL_PERIOD);
-        tpi_mark(self, TPI_EVERY_ARRAY, -2 * (int32_t)(33 + tpi_roll(dice, 32)), chosen->mark,
-                 special);
+        const int32_t at = -2 * (int32_t)(33 + tpi_roll(dice, 32));
+        tpi_mark(self, TPI_EVERY_ARRAY, at, chosen->mark, special);
+        /* A search is then for that value, and so has to go all the way. */
+        for (uint16_t i = 0; lengths->repeats && i < shape->operands && i < TPI_CASE_LAYOUTS; i++)
+            tpi_mark(self, i, at, chosen->mark, special);
     }
-    if (shape->reduces && shape->has_floats && self->pattern == TPI_ORDINARY &&
+    if (shape->reduces && shape->has_floats && self->pattern == TPI_ORDINARY && !lengths->repeats &&
         lengths->power % 2 == 0)
         leave_one_term(dice, self);
     self->optional = true;
@@ -301,6 +395,11 @@ void tpi_observe_long_case(tpi_long_lengths *lengths, const tpi_observation *see
     const double fastest_growth = 8;
     lengths->too_large = seen->ending == TPI_TOO_LARGE;
     lengths->work += seen->bytes;
+    lengths->repeated_work += lengths->repeats ? seen->bytes : 0;
+    if (seen->ending == TPI_FINISHED) {
+        lengths->longest = tpi_max(lengths->longest, seen->longest);
+        lengths->reached_greatest = lengths->reached_greatest || lengths->gave_greatest;
+    }
     if (lengths->variant++ > 0)
         return;
     const double bytes = (double)seen->bytes;

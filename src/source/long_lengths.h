@@ -1,4 +1,5 @@
-/* The end of the plan: ragged lengths round each power of two, as far as memory and time allow. */
+/* The end of the plan: ragged lengths round each power of two, as far as memory and time allow,
+ * and then on to a declared .max. */
 #ifndef TPI_SOURCE_LONG_LENGTHS_H
 #define TPI_SOURCE_LONG_LENGTHS_H
 
@@ -8,6 +9,7 @@ typedef struct tpi_long_limits {
     unsigned top_power;
     size_t level_work; /* bytes for each power of two; the top one gets `top_work` */
     size_t top_work;
+    size_t repeated_work; /* for all of an axis's cases on the way to its .max */
     double
         case_seconds; /* a case that is likely to take the reference more CPU time is not started */
 } tpi_long_limits;
@@ -20,6 +22,8 @@ typedef struct tpi_long_lengths {
     unsigned blocks; /* how many of the level's cases of whole blocks have been made */
     bool at_greatest;
     bool too_large;
+    bool repeats;       /* the level is past the usual ones, on the way to a .max */
+    bool gave_greatest; /* in the latest case */
     size_t work;
     /* The first case of this level, and how much it grew for each doubling. */
     double bytes;
@@ -28,6 +32,12 @@ typedef struct tpi_long_lengths {
     double time_growth;
     unsigned doublings; /* since the level before */
     bool cut_short;
+    /* Of the axis's cases so far. */
+    size_t repeated_work;
+    uint64_t longest;
+    bool reached_greatest;
+    /* The longest that was run of a length whose .max was not; else 0. */
+    uint64_t short_of_max;
 } tpi_long_lengths;
 
 /* Sets the lengths, values and layout of the next case. False at the end. */

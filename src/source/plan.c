@@ -26,9 +26,12 @@ static const struct effort {
     double stage_seconds; /* of CPU time; past this, the kernel counts as very slow */
     tpi_long_limits long_limits;
 } efforts[TPI_EFFORT_COUNT] = {
-    [TPI_QUICK] = {0.125, MEBIBYTES(32), 1, {16, MEBIBYTES(1) / 4, MEBIBYTES(1), 0.5}},
-    [TPI_DEFAULT] = {1, MEBIBYTES(512), 3, {24, MEBIBYTES(4), MEBIBYTES(100), 2}},
-    [TPI_THOROUGH] = {12, MEBIBYTES(8192), 60, {24, MEBIBYTES(256), MEBIBYTES(3000), 30}},
+    [TPI_QUICK] = {0.125, MEBIBYTES(32), 1, {16, MEBIBYTES(1) / 4, MEBIBYTES(1), 0, 0.5}},
+    [TPI_DEFAULT] = {1, MEBIBYTES(512), 3, {24, MEBIBYTES(4), MEBIBYTES(100), MEBIBYTES(256), 2}},
+    [TPI_THOROUGH] = {12,
+                      MEBIBYTES(8192),
+                      60,
+                      {24, MEBIBYTES(256), MEBIBYTES(3000), MEBIBYTES(2048), 30}},
 };
 
 static tpi_dice start_case(tpi_plan *plan, tpi_case *self)
@@ -223,13 +226,16 @@ static bool stage_is_spent(const tpi_plan *plan)
     const struct effort *const effort = &efforts[plan->effort];
     const tpi_stage *const stage = plan->stage;
     const size_t share = plan->stage_share;
+    if (stage->most_cases && (double)plan->stage_seen >= stage->most_cases * part_of_effort(plan))
+        return true;
     if (plan->stage_work < share || plan->stage_seen < LEAST_CASES + stage->essential)
         return false;
     if (stage->essential && plan->stage_work < effort->essential &&
         (plan->stage_seen < plan->stage_size ||
          plan->stage_seen < stage->essential * plan->combination_count))
         return false;
-    return (double)plan->stage_seen >= WANTED_CASES * part_of_effort(plan) ||
+    const unsigned wanted = stage->wanted_cases ? stage->wanted_cases : WANTED_CASES;
+    return (double)plan->stage_seen >= wanted * part_of_effort(plan) ||
            plan->stage_work >= LARGE_CASE_ALLOWANCE * share;
 }
 

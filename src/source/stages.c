@@ -2,7 +2,9 @@
  * and `x` makes one of them from its index. The table at the end gives their order. */
 #include "source/stages.h"
 
-#include "case/layout.h"
+#include "source/classes.h"
+#include "source/crossed.h"
+#include "source/placed.h"
 #include "source/text.h"
 
 #define UNUSED __attribute__((unused))
@@ -11,8 +13,9 @@ enum {
     PAIR_COUNT = TPI_SPECIAL_PERIOD * TPI_SPECIAL_PERIOD,
     CASES_PER_LENGTH = 4,   /* in every_length */
     CASES_PER_POSITION = 4, /* in positions */
-    VARIED_ROUNDS = 16,     /* how often varied_lengths goes through the short lengths */
-    LONE_ROUNDS = 40,       /* how often lone_specials goes through the specials */
+    VARIED_ROUNDS = 13,     /* how often varied_lengths goes through the short lengths */
+    LONE_ROUNDS = 36,       /* how often lone_specials goes through the specials */
+    WATCHED_CASES = 6,
 };
 
 /* A body without lengths counts as having one axis, so that it still gets cases. */
@@ -48,7 +51,8 @@ static uint32_t every_length_size(const tpi_shape *shape)
 }
 
 /* Each short length of each axis, four times: ending at a guard page, starting at one, with values
- * whose sums are exact, and with random bits or magnitudes, in place if that is allowed. */
+ * whose sums are exact, and with random bits or magnitudes, in place if that is allowed.
+ * The four also have each alignment of the stack, and both orders of the buffers. */
 static void every_length(tpi_case *self, const tpi_shape *shape, tpi_dice *dice, uint32_t index,
                          size_t elements UNUSED)
 {
@@ -62,15 +66,20 @@ static void every_length(tpi_case *self, const tpi_shape *shape, tpi_dice *dice,
         tpi_vary_layout(self, shape, dice);
         tpi_place_all(self, TPI_PLACE_START);
         self->in_place = 0;
+        self->overlap = 0;
         break;
     case 2:
         self->pattern = TPI_EXACT;
+        self->upper_junk = index / CASES_PER_LENGTH % 2 == 0;
         break;
     default:
         tpi_vary_layout(self, shape, dice);
         self->pattern = shape->has_floats && tpi_one_in(dice, 2) ? TPI_WIDE : TPI_BITS;
         self->in_place = shape->aliasable;
+        self->overlap = 0;
     }
+    self->stack_offset = (uint8_t)(index % TPI_STACK_OFFSETS);
+    self->ascending = index % 2;
 }
 
 static uint32_t varied_lengths_size(const tpi_shape *shape)
@@ -78,11 +87,16 @@ static uint32_t varied_lengths_size(const tpi_shape *shape)
     return VARIED_ROUNDS * short_length_cases(shape);
 }
 
-/* The short lengths again, several times over, with random layouts and values. */
+/* The short lengths again, several times over, with random layouts and values. The second time,
+ * the other axes are empty. */
 static void varied_lengths(tpi_case *self, const tpi_shape *shape, tpi_dice *dice, uint32_t index,
                            size_t elements UNUSED)
 {
-    set_short_length(self, shape, dice, index % short_length_cases(shape));
+    const uint32_t cases = short_length_cases(shape);
+    if (index / cases == 1)
+        self->lengths[index % axes_of(shape)] = index % cases / axes_of(shape);
+    else
+        set_short_length(self, shape, dice, index % cases);
     tpi_vary_layout(self, shape, dice);
     tpi_vary_values(self, shape, dice);
 }
@@ -210,24 +224,51 @@ static uint32_t lone_specials_size(const tpi_shape *shape)
 
 /* One special at a random position among unremarkable values, where no other special can hide its
  * effect on a result. One round in four writes two elements, which makes a tie; half of those use
- * the greatest or the least value. */
+ * the greatest or the least value. Every other round puts it at an edge of a length that is whole
+ * blocks, or is not. */
 static void lone_specials(tpi_case *self, const tpi_shape *shape, tpi_dice *dice, uint32_t index,
                           size_t elements UNUSED)
 {
     static const uint8_t backgrounds[] = {TPI_ORDINARY, TPI_ORDINARY, TPI_PLAIN,
                                           TPI_CONSTANT, TPI_EXACT,    TPI_SORTED};
-    tpi_vary_lengths(self, shape, dice);
+    static const struct {
+        tpi_length_class length;
+        tpi_position_class position;
+    } edges[] = {
+        {TPI_LENGTH_WHOLE, TPI_AT_LAST},         {TPI_LENGTH_RAGGED, TPI_AT_LAST},
+        {TPI_LENGTH_WHOLE, TPI_AT_FIRST},        {TPI_LENGTH_RAGGED, TPI_AT_BLOCK_END},
+        {TPI_LENGTH_PAST_WHOLE, TPI_AT_LAST},    {TPI_LENGTH_RAGGED, TPI_AT_FIRST},
+        {TPI_LENGTH_VECTORS, TPI_AT_LAST},       {TPI_LENGTH_WHOLE, TPI_AT_BLOCK_END},
+        {TPI_LENGTH_RAGGED, TPI_AT_BLOCK_START},
+    };
+    const uint32_t round = index / TPI_SPECIAL_PERIOD;
+    const size_t edge = round / 2 % TPI_COUNT_OF(edges);
+    const bool is_at_edge = round % 2 == 0;
+    if (is_at_edge)
+        tpi_set_length_class(self, shape, dice, tpi_pick_axis(shape, dice), edges[edge].length);
+    else
+        tpi_vary_lengths(self, shape, dice);
     tpi_vary_layout(self, shape, dice);
+    /* The first time at each edge, nothing else in the input can decide the result. */
+    if (is_at_edge && round / 2 < TPI_COUNT_OF(edges)) {
+        self->pattern = TPI_PLAIN;
+        const uint16_t operand = tpi_pick_operand(shape, dice);
+        tpi_mark(self, operand, tpi_position_of(edges[edge].position, dice), TPI_EDIT_SPECIAL,
+                 index % TPI_SPECIAL_PERIOD);
+        return;
+    }
     self->pattern = backgrounds[tpi_roll(dice, TPI_COUNT_OF(backgrounds))];
     self->relation = tpi_one_in(dice, 6) ? TPI_EQUAL : TPI_INDEPENDENT;
     if (tpi_one_in(dice, TPI_COUNT_OF(backgrounds)))
         clear_arrays(self);
     const uint16_t operand = tpi_pick_operand(shape, dice);
-    const bool twice = index / TPI_SPECIAL_PERIOD % 4 == 1;
+    const bool twice = round % 4 == 1;
     const tpi_edit_kind extreme = tpi_one_in(dice, 2) ? TPI_EDIT_GREATEST : TPI_EDIT_LEAST;
     const tpi_edit_kind kind = twice && index % 2 ? extreme : TPI_EDIT_SPECIAL;
     for (unsigned i = 0; i <= twice; i++)
-        tpi_mark(self, operand, tpi_pick_position(dice), kind, index % TPI_SPECIAL_PERIOD);
+        tpi_mark(self, operand,
+                 tpi_position_of(is_at_edge ? edges[edge].position : TPI_AT_ANY, dice), kind,
+                 index % TPI_SPECIAL_PERIOD);
 }
 
 /* Two sizes, with three lengths on each of the first two or three axes. */
@@ -250,49 +291,24 @@ static void tile_edges(tpi_case *self, const tpi_shape *shape, tpi_dice *dice, u
     self->optional = true;
 }
 
-/* How many buffers have a place of their own in a case. Later ones reuse those places. */
-static unsigned placed_buffers(const tpi_shape *shape)
+static uint32_t watched_calls_size(const tpi_shape *shape UNUSED)
 {
-    return shape->buffers < TPI_CASE_LAYOUTS ? shape->buffers : TPI_CASE_LAYOUTS;
+    return WATCHED_CASES;
 }
 
-static uint32_t alignments_size(const tpi_shape *shape)
+/* Calls that are watched for changes to static storage, and interrupted if they may use the stack
+ * below the red zone. An interruption takes as long as several short cases do. */
+static void watched_calls(tpi_case *self, const tpi_shape *shape, tpi_dice *dice, uint32_t index,
+                          size_t elements UNUSED)
 {
-    return shape->buffers ? 4 * TPI_CACHE_LINE * (placed_buffers(shape) + 1) : 0;
-}
-
-/* Each offset from a cache line: for each buffer while the others are aligned, and then for all of
- * them together. */
-static void alignments(tpi_case *self, const tpi_shape *shape, tpi_dice *dice, uint32_t index,
-                       size_t elements UNUSED)
-{
-    const unsigned buffer = index % (placed_buffers(shape) + 1);
-    const unsigned place = TPI_PLACE_OFFSET + index / (placed_buffers(shape) + 1) % TPI_CACHE_LINE;
-    tpi_vary_lengths(self, shape, dice);
-    tpi_vary_layout(self, shape, dice);
-    tpi_place_all(self, buffer == placed_buffers(shape) ? place : TPI_PLACE_ALIGNED);
-    if (buffer < placed_buffers(shape))
-        self->places[buffer] = (uint8_t)place;
-    self->pattern = tpi_one_in(dice, 2) ? TPI_ORDINARY : TPI_EXACT;
-}
-
-static uint32_t wide_strides_size(const tpi_shape *shape)
-{
-    return shape->has_planes ? 6 : 0;
-}
-
-/* Strides that are multiples of a page, and of 64 and 128 KiB, which do not fit in 16 bits. Every
- * other case runs some planes backwards. */
-static void wide_strides(tpi_case *self, const tpi_shape *shape, tpi_dice *dice, uint32_t index,
-                         size_t elements UNUSED)
-{
-    static const uint8_t powers[] = {12, 16, 17};
-    tpi_set_all_lengths(self, shape, 3);
-    if (shape->axis_count)
-        self->lengths[0] = tpi_length_number(&shape->axes[0], TPI_WIDEST_VECTOR + 3);
-    memset(self->gaps, TPI_GAP_ROUND + powers[index / 2], sizeof self->gaps);
-    self->backwards = (uint8_t)(index % 2 ? tpi_roll(dice, UINT8_MAX) : 0);
+    static const tpi_length_class classes[WATCHED_CASES] = {
+        TPI_LENGTH_RAGGED,         TPI_LENGTH_VECTORS, TPI_LENGTH_TAIL,
+        TPI_LENGTH_SHORT_OF_WHOLE, TPI_LENGTH_RAGGED,  TPI_LENGTH_ROUND};
+    tpi_set_length_class(self, shape, dice, 0, classes[index]);
+    for (unsigned axis = 1; axis < shape->axis_count && axis < 3 && index % 2; axis++)
+        self->lengths[axis] = tpi_length_number(&shape->axes[axis], 16 + index / 2);
     self->pattern = TPI_ORDINARY;
+    self->interruptions = shape->choices ? 256 : 1024;
     self->optional = true;
 }
 
@@ -338,19 +354,28 @@ const tpi_stage tpi_stages[] = {
      .make = every_length,
      .mebibytes = 6,
      .essential = CASES_PER_LENGTH},
+    {.size = tpi_wide_strides_size, .make = tpi_wide_strides, .mebibytes = 3},
+    {.size = tpi_far_strides_size, .make = tpi_far_strides, .mebibytes = 16},
     {.size = specials_in_turn_size, .make = specials_in_turn, .mebibytes = 4},
-    {.size = varied_lengths_size, .make = varied_lengths, .mebibytes = 8},
+    {.size = tpi_class_pairs_size,
+     .make = tpi_class_pairs,
+     .mebibytes = 2,
+     .wanted_cases = TPI_CLASS_LEVELS * TPI_CLASS_LEVELS},
+    {.size = varied_lengths_size, .make = varied_lengths, .mebibytes = 6},
     {.size = pairs_in_lanes_size, .make = pairs_in_lanes, .mebibytes = 6},
     {.size = pairs_in_tails_size, .make = pairs_in_short_tails, .mebibytes = 4},
     {.size = pairs_in_tails_size, .make = pairs_in_long_tails, .mebibytes = 2},
     {.size = positions_size, .make = positions, .mebibytes = 4},
     {.size = lone_specials_size, .make = lone_specials, .mebibytes = 8},
-    {.size = alignments_size, .make = alignments, .mebibytes = 3},
-    {.size = wide_strides_size, .make = wide_strides, .mebibytes = 3},
-    {.size = endless, .make = anything, .mebibytes = 8},
-    {.size = medium_lengths_size, .make = medium_lengths, .mebibytes = 6},
+    {.size = tpi_alignments_size, .make = tpi_alignments, .mebibytes = 2},
+    {.size = tpi_page_crossings_size, .make = tpi_page_crossings, .mebibytes = 2},
+    {.size = endless, .make = anything, .mebibytes = 5},
+    {.size = tpi_round_lengths_size, .make = tpi_round_lengths, .mebibytes = 2},
+    {.size = tpi_ratios_size, .make = tpi_ratios, .mebibytes = 3},
+    {.size = medium_lengths_size, .make = medium_lengths, .mebibytes = 4},
     {.size = tpi_lone_bytes_size, .make = tpi_lone_bytes, .mebibytes = 2},
     {.size = tpi_sequences_size, .make = tpi_sequences, .mebibytes = 2},
     {.size = tile_edges_size, .make = tile_edges, .mebibytes = 2},
+    {.size = watched_calls_size, .make = watched_calls, .mebibytes = 2, .most_cases = 256},
     {0},
 };

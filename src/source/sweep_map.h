@@ -22,7 +22,7 @@ typedef struct tpi_grid {
     tpi_swept swept;
     tpi_case model;
     /* With these lengths, the case is as short as the body allows. */
-    uint32_t short_lengths[TPI_CASE_LENGTHS];
+    uint64_t short_lengths[TPI_CASE_LENGTHS];
     size_t short_span;
     uint64_t first_case;
     uint64_t first_position;

@@ -34,7 +34,7 @@ uint32_t tpi_short_length_count(const tpi_shape *shape, unsigned axis);
 
 /* Gives one axis this length number (see tpi_length_number), and the others small random ones. */
 void tpi_set_length(tpi_case *self, const tpi_shape *shape, tpi_dice *dice, unsigned axis,
-                    uint32_t number);
+                    uint64_t number);
 
 /* Gives every axis this length, or the nearest that tpi_length_number finds. */
 void tpi_set_all_lengths(tpi_case *self, const tpi_shape *shape, uint64_t length);
@@ -44,6 +44,10 @@ void tpi_place_all(tpi_case *self, unsigned place);
 
 /* Adds an edit that overwrites one element of an input. */
 void tpi_mark(tpi_case *self, uint16_t operand, int32_t at, tpi_edit_kind kind, uint64_t value);
+
+/* Adds an edit that makes one element of a random input stand out: a special, or where the inputs
+ * are equal, mostly one bit's difference. */
+void tpi_mark_any(tpi_case *self, const tpi_shape *shape, tpi_dice *dice, int32_t at);
 
 /* A random axis. The first is twice as likely as each other. */
 unsigned tpi_pick_axis(const tpi_shape *shape, tpi_dice *dice);
@@ -57,7 +61,14 @@ int32_t tpi_pick_position(tpi_dice *dice);
 /* Random lengths on all axes, mostly short. */
 void tpi_vary_lengths(tpi_case *self, const tpi_shape *shape, tpi_dice *dice);
 
-/* Random places and strides. Some cases also run in place, or with zeros in scratch registers. */
+/* For each buffer that lies across a page boundary, a random distance to it. */
+void tpi_vary_leads(tpi_case *self, const tpi_shape *shape, tpi_dice *dice);
+
+/* Lays the outputs that may overlap an input over it, at a random distance. Lengths come first. */
+void tpi_vary_overlap(tpi_case *self, const tpi_shape *shape, tpi_dice *dice);
+
+/* Random places, strides, surroundings and order of the buffers, and a random state of the stack
+ * and the registers. Some cases also run in place. Lengths come first. */
 void tpi_vary_layout(tpi_case *self, const tpi_shape *shape, tpi_dice *dice);
 
 /* A random pattern. Some cases also have inputs that resemble each other, or one special. */

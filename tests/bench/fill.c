@@ -92,9 +92,10 @@ static void race_public(work w, const char *label)
 static void race_patterns(work w)
 {
     static const char *const names[TPI_PATTERN_COUNT] = {
-        "plain", "ordinary", "wide",       "bits",    "round",          "specials",
-        "walk",  "pairs",    "constant",   "extreme", "extremes-mixed", "alphabet",
-        "runs",  "sorted",   "cancelling", "exact",   "exhaustive",
+        "plain",          "ordinary",   "wide",         "bits",          "round",
+        "specials",       "walk",       "pairs",        "constant",      "extreme",
+        "extremes-mixed", "alphabet",   "runs",         "sorted",        "cancelling",
+        "exact",          "exhaustive", "near-extreme", "near-constant", "signs",
     };
     char name[NAME_SIZE];
     for (tpi_pattern pattern = 0; pattern < TPI_PATTERN_COUNT; pattern++) {

@@ -24,9 +24,18 @@ static tpi_case random_case(uint64_t seed)
     self.slack = (uint16_t)ROLL(UINT16_MAX);
     self.vector_bytes = (uint16_t)ROLL(UINT16_MAX);
     self.optional = ROLL(2);
+    self.overlap = (int32_t)ROLL(UINT32_MAX);
+    self.interruptions = (uint16_t)ROLL(UINT16_MAX);
+    self.draw_pattern = (uint8_t)ROLL(TPI_PATTERN_COUNT);
+    self.surroundings = (uint8_t)ROLL(TPI_SURROUNDINGS_COUNT);
+    self.stack_offset = (uint8_t)ROLL(TPI_STACK_OFFSETS);
+    self.ascending = ROLL(2);
+    self.upper_junk = ROLL(2);
+    self.repeats = ROLL(2);
     for (size_t i = 0; i < TPI_CASE_CHOICES; i++) {
         self.gaps[i % TPI_CASE_LAYOUTS] = (uint8_t)ROLL(TPI_GAP_GREATEST + 1);
-        self.lengths[i % TPI_CASE_LENGTHS] = (uint32_t)ROLL(UINT32_MAX);
+        self.lengths[i % TPI_CASE_LENGTHS] = ROLL(UINT64_MAX);
+        self.leads[i % TPI_CASE_LAYOUTS] = (uint8_t)ROLL(256);
         self.choices[i] = (uint32_t)ROLL(UINT32_MAX);
         self.places[i % TPI_CASE_LAYOUTS] = (uint8_t)ROLL(256);
     }
@@ -75,9 +84,9 @@ Test(token, holds_the_largest_case_in_letters_and_digits)
 {
     tpi_case largest;
     memset(&largest, 0xff, sizeof largest);
-    memset(largest.gaps, TPI_GAP_GREATEST, sizeof largest.gaps);
+    largest.draw_pattern = largest.surroundings = largest.stack_offset = 1;
     largest.pattern = largest.relation = largest.fp_mode = largest.gentle = 1;
-    largest.optional = true;
+    largest.optional = largest.ascending = largest.upper_junk = largest.repeats = true;
     largest.edit_count = TPI_CASE_EDITS;
     for (size_t i = 0; i < TPI_CASE_EDITS; i++)
         largest.edits[i].kind = TPI_EDIT_BITS;
@@ -93,14 +102,14 @@ Test(token, is_short_for_a_shrunk_case)
     const tpi_case shrunk = {.seed = UINT32_MAX, .lengths = {8}};
     char token[TPI_TOKEN_SIZE];
     tpi_encode_case(&shrunk, token);
-    cr_assert_leq(strlen(token), 20, "%s", token);
+    cr_assert_leq(strlen(token), 22, "%s", token);
 }
 
 Test(token, is_refused_when_a_field_is_out_of_bounds)
 {
     const tpi_case invalid[] = {
         {.pattern = TPI_PATTERN_COUNT},
-        {.gaps = {0, TPI_GAP_GREATEST + 1}},
+        {.stack_offset = TPI_STACK_OFFSETS},
         {.gentle = TPI_GENTLEST + 1},
         {.edit_count = TPI_CASE_EDITS + 1},
         {.edit_count = 1, .edits = {{.kind = TPI_EDIT_KIND_COUNT}}},

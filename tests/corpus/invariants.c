@@ -31,17 +31,18 @@ typedef struct sample {
         (s)->recipe.seed, (s)->first, (s)->length, (s)->count
 
 /* Some slices lie across the places where a tile, a float index or a stream's counter ends. */
-static void for_each_sample(size_t domains, void (*check)(const sample *))
+static void sample_patterns(size_t domains, unsigned least, unsigned count,
+                            void (*check)(const sample *))
 {
     static const size_t places[] = {0, 0, 0, 0, TPI_TILE, 1 << 24, 1 << TPI_EPOCH_BITS, 1L << 33};
     uint64_t number = 0;
     for (tp_type type = 0; type < TP_TYPE_COUNT; type++) {
-        for (uint64_t i = 0; i < domains * TPI_PATTERN_COUNT; i++, number++) {
+        for (uint64_t i = 0; i < domains * count; i++, number++) {
             const uint64_t word = tpi_random(number, 20);
             const size_t length = 1 + ((word >> 8) % LONGEST >> (word >> 4) % 8);
             const size_t first = tpi_excess(places[word % 8], (word >> 24) % length);
-            const sample next = {sample_domain(type, i / TPI_PATTERN_COUNT),
-                                 sample_recipe((tpi_pattern)(i % TPI_PATTERN_COUNT), number),
+            const sample next = {sample_domain(type, i / count),
+                                 sample_recipe((tpi_pattern)(least + i % count), number),
                                  first + length,
                                  first,
                                  length,
@@ -49,6 +50,13 @@ static void for_each_sample(size_t domains, void (*check)(const sample *))
             check(&next);
         }
     }
+}
+
+/* A group's samples, and so its pinned digests, stay as they are when patterns are added. */
+static void for_each_sample(size_t domains, void (*check)(const sample *))
+{
+    sample_patterns(domains, 0, TPI_NEAR_EXTREME, check);
+    sample_patterns(domains, TPI_NEAR_EXTREME, TPI_PATTERN_COUNT - TPI_NEAR_EXTREME, check);
 }
 
 static void generate(const sample *s, void *out)
@@ -154,7 +162,7 @@ static const uint64_t pinned_digests[TPI_PATTERN_COUNT] = {
     0x1c0a15f20a7b7b8e, 0xdf0850104fd5af95, 0x170425f363849c67, 0xb34a750730adaf0d,
     0x6510493371c1d33d, 0x86d65beded3312a3, 0x8a44a13e9443bad9, 0xe97aa8a66d1ee93e,
     0xccff95d51d31ef0f, 0xf10cde72e3eef471, 0x0d3e1d1b01e0170a, 0x284b3e432b79bf0d,
-    0x2a15c5d94fb6229d,
+    0x2a15c5d94fb6229d, 0xc2794fff0300a482, 0x4c4c5e94bb8dc8b1, 0x6134428638ff4900,
 };
 
 static _Thread_local uint64_t digests[TPI_PATTERN_COUNT];

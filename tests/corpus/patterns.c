@@ -194,8 +194,8 @@ Test(patterns, long_inputs_have_no_period_that_is_a_power_of_two)
     };
     static int32_t early[WINDOW];
     static int32_t late[WINDOW];
-    static const tpi_pattern constant[] = {TPI_PLAIN, TPI_CONSTANT, TPI_EXTREME, TPI_EXHAUSTIVE,
-                                           TPI_SORTED};
+    static const tpi_pattern constant[] = {TPI_PLAIN,      TPI_CONSTANT, TPI_EXTREME,
+                                           TPI_EXHAUSTIVE, TPI_SORTED,   TPI_SIGNS};
     for (tpi_pattern pattern = 0; pattern < TPI_PATTERN_COUNT; pattern++) {
         bool exempt = false;
         for (size_t i = 0; i < COUNT_OF(constant); i++)

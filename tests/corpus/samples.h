@@ -86,6 +86,7 @@ static inline tpi_recipe sample_recipe(tpi_pattern pattern, uint64_t number)
         .seed = number,
         .phase = tpi_random(number, 11) >> (1 + word % 63),
         .divisor = word >> 8 & 1 ? 1 : 1 + (word >> 16) % 40,
+        .width = word >> 10 & 1 ? 1 + (word >> 40) % 70 : 0,
         .operand = (uint32_t)(word >> 32) % 5,
         .avoid_subnormals = word >> 9 & 1,
     };

@@ -3,7 +3,7 @@
 
 #include "explain/diagnose.h"
 
-#define CAUSE(name) (UINT32_C(1) << TPI_CAUSE_##name)
+#define CAUSE(name) tpi_cause_bit(TPI_CAUSE_##name)
 
 static subject diagnosed;
 
@@ -15,16 +15,16 @@ static void close_sides(void)
 TestSuite(diagnose, .fini = close_sides);
 
 /* Both parts of the diagnosis start from a shrunk case. */
-static void expect_causes(void (*body)(void *), tpi_case failing, uint32_t expected)
+static void expect_causes(void (*body)(void *), tpi_case failing, uint64_t expected)
 {
     open_subject(&diagnosed, body, failing);
     tpi_shrink(&diagnosed.experiment);
     const tpi_cause in_values = tpi_diagnose_values(&diagnosed.experiment);
     describe_best(&diagnosed);
     tpi_diagnose_setting(&diagnosed.experiment, &diagnosed.failure);
-    const uint32_t causes =
-        diagnosed.failure.causes | (in_values == TPI_CAUSE_COUNT ? 0 : UINT32_C(1) << in_values);
-    cr_expect_eq(causes, expected, "the causes are %#x, not %#x", causes, expected);
+    const uint64_t causes =
+        diagnosed.failure.causes | (in_values == TPI_CAUSE_COUNT ? 0 : tpi_cause_bit(in_values));
+    cr_expect_eq(causes, expected, "the causes are %#lx, not %#lx", causes, expected);
 }
 
 static tpi_case case_of(tpi_pattern pattern)

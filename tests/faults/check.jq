@@ -14,7 +14,8 @@
 # 3. The `kind` of `failure.fault`, then KEY=VALUE for other keys of the fault, for the failure's
 #    `in_reference` and `fp_mode`, and for a scalar as `scalars.NAME`. A value with spaces stands in
 #    double quotes. Unless the row says otherwise, the reference is not blamed, the mode is
-#    `nearest`, and an `amount` is exact rather than a lower bound (`at_guard`).
+#    `nearest`, and an `amount` is exact rather than a lower bound (`at_guard`). A fault that
+#    only draws a warning is `warning text=KIND`.
 # 4. The `causes`, best first. No other may be named, and one that ends in ? may be left out.
 #
 # The rows after a line such as [x86_64] hold only for that architecture. # starts a comment line.
@@ -84,6 +85,8 @@ def out_of_reach($row):
 def wrong_verdict($row):
     if .outcome == "failed_case" then
         .failure | wrong_fields($row), wrong_lengths($row), wrong_causes($row)
+    elif $row.fields.kind == "warning" and .outcome == "strict_warning" then
+        [.warnings[].kind] | select(. != [$row.fields.text]) | "has the warnings \(.)"
     elif .outcome == "not_on_cpu" or out_of_reach($row) then
         empty
     else

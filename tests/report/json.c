@@ -83,7 +83,7 @@ Test(json, missing_fields_have_defaults_and_unknown_ones_are_ignored)
     cr_assert(reads(FAILURE("\"causes\": [\"later\", \"tail\"], \"arrays\": [{}], "
                             "\"case\": \"of other generators\", \"fp_mode\": \"upward\"")));
     const tpi_failure *const failure = tpi_worst_failure(report.verdicts);
-    cr_expect(failure->causes == 1U << TPI_CAUSE_TAIL && failure->arrays[0].alias == -1);
+    cr_expect(failure->causes == tpi_cause_bit(TPI_CAUSE_TAIL) && failure->arrays[0].alias == -1);
     cr_expect(!failure->has_case && failure->shrunk.fp_mode == TPI_FP_UPWARD);
     cr_expect(!tpi_report_passed(&report));
 }

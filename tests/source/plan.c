@@ -1,66 +1,59 @@
-/* The plan is the same whatever compiled it. CI runs this with gcc, with clang and on AArch64. */
-#include "source/plan.h"
+/* The plan as a whole: it is the same whatever compiled it, and it goes as far as a .max. */
+#include "pretend.h"
 
-#include "case/codec.h"
+#include "case/token.h"
 
 #include <criterion/criterion.h>
-#include <stdlib.h>
 #include <xxhash.h>
 
-/* Of a record's bytes, whose format is fixed, and of the fields that a record leaves out. */
-static uint64_t digest_case(const tpi_case *self, uint64_t digest)
+static void add_to_digest(const tpi_case *self, const uint64_t lengths[MOST_AXES], void *digest)
 {
-    tpi_bytes out = {0};
-    tpi_put_case(&out, self);
-    tpi_put_number(&out, self->slack);
-    tpi_put_number(&out, self->gentle);
-    tpi_put_number(&out, self->vector_bytes);
-    cr_assert_not(out.failed);
-    if (out.bytes)
-        digest = XXH64(out.bytes, out.size, digest);
-    free(out.bytes);
-    return digest;
+    (void)lengths;
+    char token[TPI_TOKEN_SIZE];
+    tpi_encode_case(self, token);
+    *(uint64_t *)digest = XXH64(token, strlen(token), *(uint64_t *)digest);
 }
 
-/* Of the plan for a reduction over two arrays of bytes. */
-static uint64_t digest_plan(void)
-{
-    static const tp_site_ length = {.kind = TPI_SITE_LENGTH};
-    static const tp_site_ input = {.kind = TPI_SITE_IN, .type = TP_U8, .size = 1};
-    static tpi_batch batch;
-    tpi_item items[] = {{.site = &length, .step = 1, .count = SIZE_MAX / 2},
-                        {.site = &input, .height = 1, .type = TP_U8, .may_alias = -1},
-                        {.site = &input, .height = 1, .type = TP_U8, .may_alias = -1}};
-    items[2].operand = items[2].buffer = 1;
-    tpi_observation seen = {.items = items, .item_count = 3, .result_count = 1};
-    tpi_settings settings = tpi_default_settings();
-    settings.effort = TPI_QUICK;
-    tpi_plan plan = {0};
-    tpi_start_plan(&plan, &(ParityTest_options){0}, &settings);
-
-    uint64_t digest = 0;
-    do {
-        memset(&batch, 0, offsetof(tpi_batch, tags));
-        batch.tiers = TPI_ALL_TIERS;
-        plan.source.next(&plan.source, &batch);
-        for (const tpi_case *each = batch.cases; each < batch.cases + batch.count; each++) {
-            digest = digest_case(each, digest);
-            items[0].value = items[0].number = each->lengths[0];
-            items[1].width = items[2].width = each->lengths[0];
-            seen.bytes = 2 * items[1].width;
-            if (!plan.source.hear(&plan.source, &seen, 0))
-                break;
-        }
-    } while (batch.count);
-    cr_assert_eq(plan.phase, TPI_PLAN_ENDED);
-    tpi_free_plan(&plan);
-    return digest;
-}
-
-/* The digest changes with any stage. If it differs between builds, look for two rolls of the dice
- * in one expression. */
+/* CI runs this with gcc, with clang and on AArch64. The digest changes with any stage. If it
+ * differs between builds, look for two rolls of the dice in one expression. */
 Test(plan, is_the_same_in_every_build)
 {
-    const uint64_t digest = digest_plan();
-    cr_assert_eq(digest, UINT64_C(0xd189e381b8f3a837), "the digest is %#lx", digest);
+    const pretended_body bodies[] = {
+        {.axes = 1}, {.axes = 4, .max = 300, .has_planes = true, .has_output = true}};
+    uint64_t digest = 0;
+    for (size_t i = 0; i < TPI_COUNT_OF(bodies); i++)
+        follow_plan(&bodies[i], TPI_QUICK, 1, add_to_digest, &digest);
+    cr_assert_eq(digest, UINT64_C(0x6bde702a0b0ed58f), "the digest is %#lx", digest);
+}
+
+static void note_longest(const tpi_case *self, const uint64_t lengths[MOST_AXES], void *longest)
+{
+    (void)self;
+    *(uint64_t *)longest = tpi_max(*(uint64_t *)longest, lengths[0]);
+}
+
+Test(plan, tries_a_max_or_says_how_far_it_got)
+{
+    const uint64_t gibi = UINT64_C(1) << 30;
+    const struct {
+        pretended_body body;
+        tpi_effort effort;
+        uint64_t least; /* of the longest length */
+        uint64_t most;
+    } rows[] = {
+        {{.axes = 1}, TPI_DEFAULT, 1 << 24, 1 << 25},
+        {{.axes = 1, .max = 5000}, TPI_QUICK, 5000, 5000},
+        {{.axes = 1, .max = 2 * gibi - 1}, TPI_QUICK, 1 << 16, 1 << 17},
+        {{.axes = 1, .max = 2 * gibi - 1}, TPI_DEFAULT, 2 * gibi - 1, 2 * gibi - 1},
+        {{.axes = 2, .max = 4 * gibi - 1}, TPI_DEFAULT, 4 * gibi - 1, 4 * gibi - 1},
+        {{.axes = 1, .max = 1024 * gibi}, TPI_DEFAULT, 4 * gibi + 1, 5 * gibi},
+        {{.axes = 1, .max = 8 * gibi}, TPI_THOROUGH, 8 * gibi, 8 * gibi},
+        {{.axes = 1, .max = 4 * gibi, .has_output = true}, TPI_DEFAULT, 1 << 24, 1 << 28},
+    };
+    for (size_t i = 0; i < TPI_COUNT_OF(rows); i++) {
+        uint64_t longest = 0;
+        const uint64_t said = follow_plan(&rows[i].body, rows[i].effort, 1, note_longest, &longest);
+        cr_expect(longest >= rows[i].least && longest <= rows[i].most, "row %zu: %lu", i, longest);
+        cr_expect_eq(said, longest < rows[i].body.max ? longest : 0, "row %zu: %lu", i, said);
+    }
 }

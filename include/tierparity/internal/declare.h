@@ -45,6 +45,8 @@ TP_API int64_t tp_declare_each_(const tp_site_ *site, int64_t first, int64_t las
 /* `stride` is null for an array. */
 TP_API void *tp_declare_buffer_(const tp_site_ *site, const tp_options_ *options, size_t width,
                                 size_t height, ptrdiff_t *stride);
+TP_API const void *tp_declare_string_(const tp_site_ *site, const tp_options_ *options,
+                                      size_t length);
 TP_API void *tp_seal_(const void *derived);
 TP_API int64_t tp_draw_(int64_t low, int64_t high);
 TP_API void tp_declare_result_(const tp_site_ *site, const tp_options_ *options, const void *value);

@@ -12,7 +12,8 @@
     long double range(min), range(max);                                                      \
     size_t steps(multiple_of);                                                               \
     size_t layout(align), layout(padding), layout(padding_before);                           \
-    const void *output(may_alias);                                                           \
+    size_t plane(max_stride);                                                                \
+    const void *output(may_alias), *output(may_overlap);                                     \
     TPI_TOLERANCE_FIELDS(tolerance)                                                          \
     int finiteness(finite);                                                                  \
     bool sweep(exhaustive), plane(negative_stride), output(compare);

@@ -130,7 +130,21 @@ begin_function tpi_aapcs64_trampoline
     mov v\k\().d[0], x30
     add x30, x30, 1
     .endr
-    blr x17
+
+    /* With SVE, each write above has cleared its register past the low 128 bits. */
+    address_of_calls x30
+    ldrb w30, [x30, TPI_CALLS_UPPER_JUNK]
+    cbz w30, 4f
+    address_of_calls x30
+    ldr x30, [x30, TPI_CALLS_FEATURES]
+    tst x30, TPI_HAS_SVE
+    b.eq 4f
+    ptrue p1.b, vl16
+    .irp k, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+    sel z\k\().b, p1, z\k\().b, z16.b
+    .endr
+    mov p1.b, p0.b
+4:  blr x17
 
     /* The result is in x0 or d0. Any difference jumps to 8. */
     address_of_calls x9
@@ -141,6 +155,8 @@ begin_function tpi_aapcs64_trampoline
     ldr w13, [x9, TPI_CALLS_MODES_BEFORE]
     cmp x10, x11
     ccmp w12, w13, 0, eq
+    ldrb w13, [x9, TPI_CALLS_ALWAYS_INSPECTS]
+    ccmp w13, 0, 0, eq
     ldr x13, [x9, TPI_CALLS_ACTIVE]
     ldr x13, [x13, TPI_PENDING_JUNK]
     ldr x13, [x13, TPI_JUNK_STACK_WORDS]
@@ -174,7 +190,7 @@ begin_function tpi_aapcs64_trampoline
     ret
     .cfi_restore_state
 
-    /* Something is wrong. C works out what. */
+    /* Something may be wrong. C works out what. */
 8:  str x10, [x9, TPI_CALLS_STACK_AFTER]
     str w12, [x9, TPI_CALLS_MODES_AFTER]
     add x10, x9, TPI_CALLS_SAVED

@@ -2,6 +2,7 @@
 #include "arch/assembly.inc"
 #include "arch/call.h"
 #include "arch/host.h"
+#include "arch/x86_64/trap_flag.h"
 
 #include <cet.h>
 
@@ -127,6 +128,24 @@ two_canaries:
 2:
 .endm
 
+/* Copies xmm8 to the rest of each vector register. */
+.macro write_upper_junk
+    testb $TPI_HAS_AVX, CALLS(FEATURES)
+    jz 5f
+    .irp k, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+    vinsertf128 $1, %xmm8, %ymm\k, %ymm\k
+    .endr
+    testb $TPI_HAS_AVX512, CALLS(FEATURES)
+    jz 5f
+    .irp k, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+    vinsertf64x4 $1, %ymm8, %zmm\k, %zmm\k
+    .endr
+    .irp k, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31
+    vmovdqa64 %zmm8, %zmm\k
+    .endr
+5:
+.endm
+
 /* Fills every place that a function may not rely on. */
 .macro write_junk
     movaps TPI_JUNK_SCRATCH(%rbx), %xmm8
@@ -161,6 +180,10 @@ two_canaries:
     .endr
     add $TPI_STACK_JUNK, %rsp
     .cfi_adjust_cfa_offset -TPI_STACK_JUNK
+    cmpb $0, CALLS(UPPER_JUNK)
+    je 6f
+    write_upper_junk
+6:
     .set offset, TPI_JUNK_INTEGER
     .irp register, rdi, rsi, rdx, rcx, r8, r9
     and offset(%rbx), %\register
@@ -219,21 +242,26 @@ two_canaries:
     vextractf128 $1, %ymm1, %xmm1
     vptest %xmm1, %xmm1
     setnz %cl
+    /* Upper halves that were given junk say nothing of the function. */
+    cmp CALLS(UPPER_JUNK), %cl
+    seta %cl
     mov %cl, CALLS(DIRTY_UPPER)
     or %rcx, %r8
     vzeroupper
 4:
 .endm
 
-/* From the stack pointer up, the frame holds the copied arguments and the canaries, then the
- * caller's registers. With the return address, its size keeps the stack aligned to 16 bytes. */
-.macro trampoline name, windows
+/* From the stack pointer up, the frame holds the copied arguments and the canaries, the caller's
+ * registers, and `pad` unused bytes. With the return address, its size keeps the stack aligned to
+ * 16 bytes. */
+#define LEAST_FRAME (8 * (TPI_STACK_ARGUMENTS + TPI_STACK_CANARIES + TPI_SAVED_WORDS) + 8)
+
+.macro padded_trampoline name, windows, pad
     .set CALLERS_REGISTERS, 8 * (TPI_STACK_ARGUMENTS + TPI_STACK_CANARIES)
-    .set FRAME, CALLERS_REGISTERS + 8 * TPI_SAVED_WORDS + 8
+    .set FRAME, LEAST_FRAME + \pad
     .set CALLERS_ARGUMENTS, FRAME + 8
 
 begin_function \name
-    _CET_ENDBR
     sub $FRAME, %rsp
     .cfi_adjust_cfa_offset FRAME
     each_saved \windows, save_integer, save_vector
@@ -248,6 +276,7 @@ begin_function \name
     call *CALLS(TARGET)
 
     note_machine_state
+    or CALLS(ALWAYS_INSPECTS), %r8b
     test %r8, %r8
     jnz 8f
     mov CALLS(ACTIVE), %rcx
@@ -275,20 +304,54 @@ begin_function \name
     ret
     .cfi_restore_state
 
-    /* Something is wrong. C works out what. */
+    /* Something may be wrong. C works out what. */
 8:  each_saved \windows, note_integer, note_vector
     cld
     mov %r11, %rbx
     movq %xmm0, %rbp
+    sub $TPI_STACK_KEPT, %rsp
+    .cfi_adjust_cfa_offset TPI_STACK_KEPT
     call *CALLS(ON_DAMAGE)
+    add $TPI_STACK_KEPT, %rsp
+    .cfi_adjust_cfa_offset -TPI_STACK_KEPT
     mov %rbx, %r11
     movq %rbp, %xmm0
     jmp 7b
 end_function \name
 .endm
 
+/* Picks the frame that gives the stack its offset. Each has a fixed size, so that an exception can
+ * unwind through it though every register that might have held the size holds a sentinel. */
+.macro trampoline name, windows
+begin_function \name
+    _CET_ENDBR
+    lea -LEAST_FRAME(%rsp), %r10
+    sub CALLS(STACK_OFFSET), %r10b
+    and $48, %r10d
+    .irp pad, 16, 32, 48
+    cmp $\pad, %r10d
+    je \name\()_\pad
+    .endr
+    jmp \name\()_0
+end_function \name
+    .irp pad, 0, 16, 32, 48
+    padded_trampoline \name\()_\pad, \windows, \pad
+    .endr
+.endm
+
 trampoline tpi_system_v_trampoline, 0
 trampoline tpi_windows_trampoline, 1
+
+/* Sets the trap flag, and goes on to tpi_stepped_function with its own arguments. */
+begin_function tpi_stepping_entry
+    _CET_ENDBR
+    pushfq
+    .cfi_adjust_cfa_offset 8
+    orl $TPI_EFLAGS_TRAP, (%rsp)
+    popfq
+    .cfi_adjust_cfa_offset -8
+    jmp *tpi_stepped_function(%rip)
+end_function tpi_stepping_entry
 
 begin_function tp_mark_registers_, default
     _CET_ENDBR

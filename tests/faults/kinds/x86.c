@@ -64,6 +64,28 @@ BLOCK(spills_upwards, "movq %xmm0, 8(%rsp); movdqu %xmm0, -24(%rsp)", "movdqu %x
 BLOCK(stack_pointer, "pop %rax; push %rax", "pop %rax; push %rax; push %rax");
 FORGETS(stack_junk, "movl $0, -64(%rsp)", "add -64(%rsp), %ecx", "");
 
+/* Below the red zone, a signal handler may overwrite anything between two instructions. */
+#define SPILL(at) "movdqu %xmm0, " #at "(%rsp); pxor %xmm0, %xmm0; movdqu " #at "(%rsp), %xmm0"
+BLOCK(below_red_zone, SPILL(-128), SPILL(-144));
+BLOCK(short_frame, "sub $4096, %rsp; mov %ecx, -128(%rsp); mov -128(%rsp), %ecx; add $4096, %rsp",
+      "sub $4096, %rsp; mov %ecx, -132(%rsp); mov -132(%rsp), %ecx; add $4096, %rsp");
+
+/* The stack is aligned to 16 bytes, and to no more. Each of these fails at one offset in four. */
+#define AT_STACK_OFFSET(offset)      \
+    BLOCK(stack_offset_##offset, "", \
+          "lea 8 - " #offset "(%rsp), %eax; test $63, %al; jnz 3f; inc %ecx; 3:")
+AT_STACK_OFFSET(0);
+AT_STACK_OFFSET(16);
+AT_STACK_OFFSET(32);
+AT_STACK_OFFSET(48);
+
+/* An SSE instruction leaves the upper half of its register as it was. */
+#define ADD_UPPER "vextractf128 $1, %ymm1, %xmm1; vpaddd %xmm1, %xmm0, %xmm0; vzeroupper"
+BLOCK_ON("avx2", TP_AVX2, junk_in_ymm, "vpxor %xmm1, %xmm1, %xmm1;" ADD_UPPER,
+         "pxor %xmm1, %xmm1;" ADD_UPPER);
+#define ADD_TOP "vextracti32x4 $3, %zmm20, %xmm1; vpaddd %xmm1, %xmm0, %xmm0; vzeroupper"
+BLOCK_ON("avx512", TP_AVX512, junk_in_zmm, "vpxord %xmm20, %xmm20, %xmm20;" ADD_TOP, ADD_TOP);
+
 FORGETS(junk_in_rax, "xor %eax, %eax", "add %eax, %ecx", "");
 FORGETS(junk_in_r11, "xor %r11d, %r11d", "add %r11d, %ecx", "");
 FORGETS(junk_in_xmm1, "pxor %xmm1, %xmm1", "paddd %xmm1, %xmm0", "");
