@@ -35,8 +35,9 @@ static void take_rows(tpi_layout *layout, const tpi_layout *held, bool is_plane)
 }
 
 /* Starts an output where an input starts, if it fits there. */
-static bool share(tpi_buffer *input, tpi_layout *layout, bool is_plane)
+static bool share(tpi_buffer *input, const tpi_item *item, tpi_layout *layout)
 {
+    const bool is_plane = item->is_plane;
     tpi_layout *const held = &input->layout;
     if (layout->before > held->low ||
         held->low + layout->span + layout->after > input->region->size ||
@@ -57,6 +58,10 @@ static bool share(tpi_buffer *input, tpi_layout *layout, bool is_plane)
     }
     paint_the_rest(input, &old);
     take_rows(layout, held, is_plane);
+    /* An element that was part input and part poison would differ between the sides unwritten. */
+    const size_t whole = tpi_min(tpi_round_up(old.row, item->site->size), held->row);
+    for (size_t row = 0; whole > old.row && row < held->rows; row++)
+        memset(input->region->start + tpi_row_offset(held, row) + old.row, 0, whole - old.row);
     return true;
 }
 
@@ -133,7 +138,7 @@ static unsigned char *lay_over(tpi_buffer *input, tpi_item *item, tpi_layout *la
     unsigned char *pointer = may_shift ? overlap(input, item, layout) : NULL;
     /* Outside the input, the output starts from the input's paint. */
     const bool is_painted = pointer || layout->row > input_row;
-    if (!pointer && share(input, layout, item->is_plane))
+    if (!pointer && share(input, item, layout))
         pointer = input->pointer;
     if (!pointer)
         return NULL;

@@ -138,6 +138,22 @@ MAP(clears_source, uint8_t, uint8_t)
 }
 TEST(MOVE, clears_source, uint8_t);
 
+/* The output has wider elements than the input, and one more than is written. The faulty kernel
+ * writes that too. */
+MAP(wider_output, uint32_t, uint8_t)
+{
+    memmove(dst, a, n / 4 * 4);
+    if (faulty)
+        dst[n / 4] = 0x12345678;
+}
+BODY(wider_output)
+{
+    TP_LENGTH(n, .max = 1000);
+    TP_IN(uint8_t, a, n);
+    TP_OUT(uint32_t, dst, n / 4 + 1, .may_overlap = a);
+    CALL(wider_output, dst, a, n);
+}
+
 /* A block is moved within a picture from the top down, even where it moves down. */
 KERNEL(void, scrolls_down,
        (uint8_t * dst, ptrdiff_t dst_stride, const uint8_t *src, ptrdiff_t src_stride, size_t w,
