@@ -1,6 +1,6 @@
 /* Macros for the .S files of every architecture. */
 
-.macro begin_function name, visibility=hidden
+.macro start_function name, visibility
     .globl \name
     .ifc \visibility, hidden
     .hidden \name
@@ -10,6 +10,13 @@
 \name:
     .cfi_startproc
 .endm
+
+/* An architecture with landing pads has a begin_function of its own. */
+#ifndef HAS_LANDING_PADS
+.macro begin_function name, visibility=hidden
+    start_function \name, \visibility
+.endm
+#endif
 
 .macro end_function name
     .cfi_endproc

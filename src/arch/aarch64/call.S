@@ -1,5 +1,5 @@
 /* The checked call and the signature probe, for AAPCS64. */
-#include "arch/assembly.inc"
+#include "arch/aarch64/protection.inc"
 #include "arch/call.h"
 #include "arch/host.h"
 
@@ -43,6 +43,7 @@
 .endm
 
 begin_function tpi_aapcs64_trampoline
+    sign_return_address
     sub sp, sp, SAVED
     .cfi_adjust_cfa_offset SAVED
     each_saved_pair save
@@ -187,6 +188,7 @@ begin_function tpi_aapcs64_trampoline
     each_saved_pair restore
     add sp, sp, SAVED
     .cfi_adjust_cfa_offset -SAVED
+    authenticate_return_address
     ret
     .cfi_restore_state
 
@@ -227,6 +229,7 @@ end_function tp_mark_registers_
 #define GATHERED (ARGUMENTS + TPI_ARGUMENTS_STACK + 8 * TPI_STACK_ARGUMENTS)
 
 begin_function tpi_probe_entry
+    sign_return_address
     sub sp, sp, GATHERED
     .cfi_adjust_cfa_offset GATHERED
     save x29, x30, 0
@@ -249,5 +252,6 @@ begin_function tpi_probe_entry
     restore x29, x30, 0
     add sp, sp, GATHERED
     .cfi_adjust_cfa_offset -GATHERED
+    authenticate_return_address
     ret
 end_function tpi_probe_entry

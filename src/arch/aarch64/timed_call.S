@@ -1,5 +1,5 @@
 /* The timed call on AArch64. */
-#include "arch/assembly.inc"
+#include "arch/aarch64/protection.inc"
 #include "arch/timed_call.h"
 
 .macro read_ticks register
@@ -19,6 +19,7 @@
 .endm
 
 begin_function tpi_timed_call
+    sign_return_address
     count_ticks sub
     str x30, [x9, TPI_TIMED_RETURN]
     .cfi_undefined x30
@@ -31,6 +32,7 @@ begin_function tpi_timed_call
     count_ticks add
     ldr x30, [x9, TPI_TIMED_RETURN]
     str xzr, [x9, TPI_TIMED_RETURN]
+    authenticate_return_address
     ret
 end_function tpi_timed_call
 
