@@ -2,7 +2,6 @@
 #include "os/environment.h"
 
 #include <ctype.h>
-#include <envz.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,30 +9,65 @@
 
 static const char white_space[] = " \t\r\n";
 
+/* The first entry of that name, or the end. */
+static size_t index_of(const tpi_environment *environment, const char *name)
+{
+    const size_t length = strlen(name);
+    size_t index = 0;
+    while (index < environment->count && (strncmp(environment->entries[index], name, length) != 0 ||
+                                          environment->entries[index][length] != '='))
+        index++;
+    return index;
+}
+
+/* Takes over `entry`, which is null if it could not be allocated. */
+static void put_entry(tpi_environment *environment, size_t index, char *entry)
+{
+    char **const entries =
+        entry ? reallocarray(environment->entries, environment->count + 1, sizeof *entries) : NULL;
+    if (!entries) {
+        free(entry);
+        environment->out_of_memory = true;
+        return;
+    }
+    if (index == environment->count)
+        environment->count++;
+    else
+        free(entries[index]);
+    entries[index] = entry;
+    environment->entries = entries;
+}
+
 tpi_environment tpi_environment_inherit(void)
 {
     tpi_environment environment = {0};
-    environment.out_of_memory = argz_create(environ, &environment.entries, &environment.size) != 0;
+    for (char *const *entry = environ; entry && *entry; entry++)
+        put_entry(&environment, environment.count, strdup(*entry));
     return environment;
 }
 
 void tpi_environment_free(tpi_environment *environment)
 {
+    for (size_t i = 0; i < environment->count; i++)
+        free(environment->entries[i]);
     free(environment->entries);
     *environment = (tpi_environment){0};
 }
 
 void tpi_environment_set(tpi_environment *environment, const char *name, const char *value)
 {
-    if (envz_add(&environment->entries, &environment->size, name, value) != 0)
-        environment->out_of_memory = true;
+    char *entry;
+    put_entry(environment, index_of(environment, name),
+              asprintf(&entry, "%s=%s", name, value) < 0 ? NULL : entry);
 }
 
 void tpi_environment_append(tpi_environment *environment, const char *name, const char *item)
 {
-    const char *const old = envz_get(environment->entries, environment->size, name);
+    const size_t index = index_of(environment, name);
+    const char *const old =
+        index < environment->count ? environment->entries[index] + strlen(name) + 1 : "";
     char *list;
-    if (asprintf(&list, "%s%s%s", old ? old : "", old && *old ? ":" : "", item) < 0) {
+    if (asprintf(&list, "%s%s%s", old, *old ? ":" : "", item) < 0) {
         environment->out_of_memory = true;
         return;
     }
@@ -90,9 +124,8 @@ char **tpi_environment_pointers(const tpi_environment *environment)
 {
     if (environment->out_of_memory)
         return NULL;
-    char **const pointers =
-        calloc(argz_count(environment->entries, environment->size) + 1, sizeof *pointers);
-    if (pointers)
-        argz_extract(environment->entries, environment->size, pointers);
+    char **const pointers = calloc(environment->count + 1, sizeof *pointers);
+    for (size_t i = 0; pointers && i < environment->count; i++)
+        pointers[i] = environment->entries[i];
     return pointers;
 }

@@ -5,10 +5,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* An envz vector. After an allocation has failed, tpi_environment_pointers returns null. */
+/* After an allocation has failed, tpi_environment_pointers returns null. */
 typedef struct tpi_environment {
-    char *entries;
-    size_t size;
+    char **entries; /* NAME=value */
+    size_t count;
     bool out_of_memory;
 } tpi_environment;
 

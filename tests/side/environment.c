@@ -2,12 +2,14 @@
 #include "os/environment.h"
 
 #include <criterion/criterion.h>
-#include <envz.h>
+#include <string.h>
 
 static const char *value_of(const tpi_environment *environment, const char *name)
 {
-    const char *const value = envz_get(environment->entries, environment->size, name);
-    return value ? value : "(unset)";
+    for (size_t i = 0; i < environment->count; i++)
+        if (strstr(environment->entries[i], name) == environment->entries[i])
+            return strchr(environment->entries[i], '=') + 1;
+    return "(unset)";
 }
 
 Test(environment, reads_words_as_people_type_them)
@@ -21,7 +23,7 @@ Test(environment, reads_words_as_people_type_them)
     cr_expect_str_eq(value_of(&environment, "C"), "");
     cr_expect_str_eq(value_of(&environment, "D"), "~0x20:$HOME=*");
     cr_expect_str_eq(value_of(&environment, "E"), "x y");
-    cr_expect_eq(argz_count(environment.entries, environment.size), 5);
+    cr_expect_eq(environment.count, 5);
     tpi_environment_free(&environment);
 }
 

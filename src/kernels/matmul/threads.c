@@ -1,8 +1,10 @@
-/* The matrix product's use of OpenMP. */
+/* The matrix product's use of OpenMP. A compiler without it gets one thread. */
 #include "threads.h"
 
 #include "fpenv/control.h"
 #include "size.h"
+
+#ifdef _OPENMP
 
 #include <omp.h>
 #include <pthread.h>
@@ -62,13 +64,28 @@ static void run_in_team(tpi_matmul_phase first, tpi_matmul_phase second, const v
     }
 }
 
+#else
+
+size_t tpi_matmul_thread_limit(unsigned requested)
+{
+    (void)requested;
+    return 1;
+}
+
+#endif
+
 void tpi_matmul_run_phases(tpi_matmul_phase first, tpi_matmul_phase second, const void *context,
                            size_t threads)
 {
+
+#ifdef _OPENMP
     if (threads > 1) {
         run_in_team(first, second, context, (int)threads);
         return;
     }
+#else
+    (void)threads;
+#endif
     const tpi_saved_modes modes = tpi_fp_enter_default();
     for (size_t piece = 0; piece < first.pieces; piece++)
         first.run(context, piece, 0);
