@@ -27,6 +27,7 @@ CHECK_OFFSET(tpi_call_state, dirty_upper, TPI_CALLS_DIRTY_UPPER);
 CHECK_OFFSET(tpi_call_state, stack_offset, TPI_CALLS_STACK_OFFSET);
 CHECK_OFFSET(tpi_call_state, upper_junk, TPI_CALLS_UPPER_JUNK);
 CHECK_OFFSET(tpi_call_state, always_inspects, TPI_CALLS_ALWAYS_INSPECTS);
+CHECK_OFFSET(tpi_call_state, fixed_rounding, TPI_CALLS_FIXED_ROUNDING);
 CHECK_OFFSET(tpi_call_state, on_damage, TPI_CALLS_ON_DAMAGE);
 CHECK_OFFSET(tpi_call_state, on_probe, TPI_CALLS_ON_PROBE);
 CHECK_OFFSET(tpi_call_state, saved, TPI_CALLS_SAVED);

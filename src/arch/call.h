@@ -52,6 +52,7 @@
 #define TPI_CALLS_STACK_OFFSET 67
 #define TPI_CALLS_UPPER_JUNK 68
 #define TPI_CALLS_ALWAYS_INSPECTS 69
+#define TPI_CALLS_FIXED_ROUNDING 70
 #define TPI_CALLS_ON_DAMAGE 72
 #define TPI_CALLS_ON_PROBE 80
 #define TPI_CALLS_SAVED 88
@@ -83,6 +84,10 @@ typedef struct tpi_convention {
      * else stack word k. The function owns the words of the register arguments too, which are
      * called the shadow space. Otherwise each kind of register is handed out on its own. */
     bool is_positional;
+    /* RISC-V's rules. A narrow argument is extended to its whole word, so none of that is junk. A
+     * real goes where an integer would if its registers have run out, or as a variable argument. */
+    bool fills_words;
+    bool has_reals_as_integers;
     /* The callee-saved register that each word of tpi_call_state's `saved` is from, then null. */
     const char *saved_names[TPI_SAVED_WORDS + 1];
 } tpi_convention;
@@ -144,6 +149,7 @@ typedef struct tpi_call_state {
     uint8_t stack_offset; /* x86-64: the bytes that the stack pointer lies past a multiple of 64 */
     bool upper_junk;      /* vector registers have junk above their low 128 bits too */
     bool always_inspects; /* `on_damage` is called even if nothing is wrong */
+    uint8_t fixed_rounding; /* riscv64: the junk in vxrm, of which any value may be the right one */
 
     void (*on_damage)(void);
     void (*on_probe)(tpi_arguments *arguments);

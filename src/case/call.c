@@ -124,6 +124,7 @@ void tpi_reset_calls(const tpi_case *self, tpi_role role)
     tpi_calls.depth = 0;
     tpi_calls.active = NULL;
     tpi_calls.stack_offset = (uint8_t)(self->stack_offset * TPI_STACK_STEP);
+    tpi_calls.fixed_rounding = self->seed % 4;
     tpi_calls.upper_junk = self->upper_junk && role == TPI_TESTED;
     tpi_calls.always_inspects = self->interruptions > 0;
 }

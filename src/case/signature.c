@@ -208,9 +208,16 @@ static void limit_by_kind(findings *found, const tpi_probes *probes)
     const unsigned registers = probes->convention->integer_count;
     const unsigned unknown = found->unknown_count;
 
+    /* Such a real may also have left a copy in a vector register, and so count as known. */
+    const uint32_t reals_as_integers =
+        probes->convention->has_reals_as_integers
+            ? arguments_in(found->integer, registers, true) |
+                  arguments_in(found->stack, TPI_STACK_ARGUMENTS, true)
+            : 0;
     /* An __int128 may also skip a register, so as to start in an even one. */
-    const unsigned integer_words = (unsigned)__builtin_popcount(found->integers) +
-                                   2 * count_second_parts(found->integer, registers);
+    const unsigned integer_words =
+        (unsigned)__builtin_popcount(found->integers | reals_as_integers) +
+        2 * count_second_parts(found->integer, registers);
     const unsigned real_words = (unsigned)__builtin_popcount(found->reals) +
                                 count_second_parts(found->vector, TPI_VECTOR_ARGUMENTS);
     found->integer_limit = integer_words + MOST_INTEGER_REGISTERS * unknown;
@@ -245,10 +252,16 @@ static bool is_unused(uint64_t plain)
     return plain == TPI_UNUSED_MARK || plain == (uintptr_t)tpi_probe_entry;
 }
 
-static tpi_word_junk junk_above(const content *argument, uint64_t above)
+static bool leaves_upper_half(const content *argument, const tpi_convention *convention)
 {
-    return argument->width == NARROW ? (tpi_word_junk){low_half, above & ~low_half}
-                                     : (tpi_word_junk){all_bits, 0};
+    return argument->width == NARROW && !convention->fills_words;
+}
+
+static tpi_word_junk junk_above(const content *argument, const tpi_convention *convention,
+                                uint64_t above)
+{
+    return leaves_upper_half(argument, convention) ? (tpi_word_junk){low_half, above & ~low_half}
+                                                   : (tpi_word_junk){all_bits, 0};
 }
 
 static void make_word_junk(tpi_junk *junk, const findings *found, const tpi_probes *probes,
@@ -259,13 +272,14 @@ static void make_word_junk(tpi_junk *junk, const findings *found, const tpi_prob
     for (unsigned i = 0; i < convention->integer_count; i++) {
         const unsigned k = convention->integer_order[i];
         const bool unused = i >= found->integer_limit || is_unused(probes->plain.integer[k]);
-        junk->integer[k] = unused ? all_junk : junk_above(&found->integer[i], above_arguments);
+        junk->integer[k] =
+            unused ? all_junk : junk_above(&found->integer[i], convention, above_arguments);
     }
     const unsigned shadow_words = convention->is_positional ? convention->integer_count : 0;
     junk->stack_words = found->stack_limit;
     for (unsigned i = 0; i < found->stack_limit; i++)
         junk->stack[i] =
-            i < shadow_words ? all_junk : junk_above(&found->stack[i], above_arguments);
+            i < shadow_words ? all_junk : junk_above(&found->stack[i], convention, above_arguments);
 }
 
 static void make_vector_junk(tpi_junk *junk, const findings *found, const tpi_probes *probes)
@@ -274,7 +288,9 @@ static void make_vector_junk(tpi_junk *junk, const findings *found, const tpi_pr
         const content *const held = &found->vector[i];
         const bool unused = i >= found->vector_limit || is_unused(probes->plain.vector[i]);
         const bool is_real = held->is_real;
-        const uint64_t low = unused ? 0 : is_real && held->width == NARROW ? low_half : all_bits;
+        const uint64_t low = unused                                                   ? 0
+                             : is_real && leaves_upper_half(held, probes->convention) ? low_half
+                                                                                      : all_bits;
         const uint64_t high = unused || is_real ? 0 : all_bits;
         junk->vector_keep[i][0] = low;
         junk->vector_keep[i][1] = high;

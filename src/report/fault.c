@@ -19,7 +19,7 @@ static void write_overrun(FILE *out, const tpi_fault *fault)
             fault->kind == TPI_PAST_END ? "past the end" : "before the start", fault->name);
 }
 
-static void write_crash(FILE *out, const tpi_fault *fault)
+static void write_crash(FILE *out, const tpi_fault *fault, tp_tier tier)
 {
     const int number = (int)fault->crash.signal;
     if (number == SIGABRT) {
@@ -32,7 +32,8 @@ static void write_crash(FILE *out, const tpi_fault *fault)
     else if (number == SIGSEGV || number == SIGBUS)
         fprintf(out, " at address 0x%" PRIx64, fault->crash.address);
     else if (number == SIGILL && fault->text[0])
-        fprintf(out, " at `%s`: an instruction that this CPU lacks", fault->text);
+        fprintf(out, " at `%s`: an instruction that this CPU lacks%s", fault->text,
+                tier == TP_TIER_RVV ? ", or a vector one with no valid vsetvli before it" : "");
 }
 
 const char *tpi_reference_name(const tpi_verdict *verdict, const tpi_failure *failure)
@@ -112,7 +113,7 @@ void tpi_write_fault(FILE *out, const tpi_verdict *verdict, const tpi_failure *f
         fprintf(out, "wrote to the read-only input `%s`", fault->name);
         break;
     case TPI_CRASH:
-        write_crash(out, fault);
+        write_crash(out, fault, verdict->tier);
         break;
     case TPI_HANG:
         fprintf(out, "hangs: it had not returned after %" PRId64 " s", fault->hang.seconds);

@@ -11,6 +11,10 @@ typedef uint32_t tpi_tier_set;
 
 #define TPI_ALL_TIERS ((tpi_tier_set)((1U << TP_TIER_COUNT) - 1))
 
+/* Those whose vector length differs between CPUs. */
+#define TPI_SCALABLE_TIERS \
+    ((tpi_tier_set)(1U << TP_TIER_SVE | 1U << TP_TIER_SVE2 | 1U << TP_TIER_RVV))
+
 typedef enum tpi_architecture {
     TPI_ARCH_ANY,
     TPI_ARCH_X86_64,
