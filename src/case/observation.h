@@ -143,6 +143,7 @@ typedef struct tpi_observation {
     bool declared;     /* false for a plain body */
     bool has_returned; /* the body reached its end, though perhaps with a fault */
     bool has_oracle;
+    bool reached_new_code; /* an instruction ran that no earlier case had run in its process */
     /* It made the reference's declarations, and got the same bits for them all. Nothing below
      * `dirty_upper` is then set. */
     bool same_as_reference;

@@ -22,6 +22,30 @@ static const char *const tone_classes[TPI_TONE_COUNT] = {
     [TPI_TONE_DIM] = "dim",
 };
 
+static bool has_coverage(const tpi_verdict *verdict)
+{
+    return verdict->coverage.instructions && verdict->same_as == (tp_tier)TPI_NO_TIER;
+}
+
+static void write_coverage(FILE *out, const tpi_matrix_row *row)
+{
+    for (const tpi_verdict *verdict = row->first; verdict < row->first + row->count; verdict++) {
+        const tpi_coverage *const coverage = &verdict->coverage;
+        if (!has_coverage(verdict))
+            continue;
+        fputs(coverage->hole_count ? "<details><summary>" : "<p>", out);
+        fputs(tp_tier_name(verdict->tier), out);
+        if (verdict->parameter >= 0)
+            fprintf(out, ", parameter %" PRId32, verdict->parameter);
+        fprintf(out, ": %" PRIu64 " of %" PRIu64 "%s", coverage->ran, coverage->instructions,
+                coverage->hole_count ? "</summary><pre>" : "</p>\n");
+        for (size_t i = 0; i < coverage->hole_count; i++) {
+            tpi_write_markup(out, coverage->never_ran[i]);
+            fputs(i + 1 < coverage->hole_count ? "\n" : "</pre></details>\n", out);
+        }
+    }
+}
+
 typedef struct chart {
     const char *name;
     const char *legend;
@@ -34,6 +58,8 @@ static const chart charts[] = {
      tpi_has_accuracy, tpi_write_html_accuracy},
     {"Speed", "Speed-up over the reference, time for each element, and spread.", tpi_has_speed,
      tpi_write_html_speed},
+    {"Coverage", "How many instructions of the code under test ran, and the places that never did.",
+     has_coverage, write_coverage},
 };
 #define CHART_COUNT (sizeof charts / sizeof *charts)
 
@@ -271,6 +297,9 @@ static bool write_figures(FILE *out, const tpi_report *report, size_t index)
 {
     json_t *const fields = tpi_encode_verdict(&report->verdicts[index]);
     bool written = fields != NULL;
+    /* These are long, and coverage has a section of its own. */
+    json_object_del(json_object_get(fields, "coverage"), "never_ran");
+    json_object_del(json_object_get(fields, "coverage"), "ranges");
     fprintf(out,
             "<aside id=\"v%zu\"><nav><a href=\"#v%zu\">Previous</a><a href=\"#v%zu\">Next</a>"
             "<a href=\"#closed\">Close</a></nav><dl>",

@@ -113,6 +113,27 @@ static void start_note(FILE *out, const char *label, const tpi_verdict *verdict)
     fputs(": ", out);
 }
 
+static void write_coverage(FILE *out, const tpi_verdict *verdict)
+{
+    const size_t most_holes = 3;
+    const tpi_coverage *const coverage = &verdict->coverage;
+    if (coverage->problem[0]) {
+        start_note(out, "Note", verdict);
+        fprintf(out, "coverage is %s: %s.\n", coverage->instructions ? "incomplete" : "unknown",
+                coverage->problem);
+    }
+    if (!coverage->hole_count)
+        return;
+    start_note(out, "Note", verdict);
+    fprintf(out, "%" PRIu64 " of %" PRIu64 " instructions ran. Never:", coverage->ran,
+            coverage->instructions);
+    for (size_t i = 0; i < coverage->hole_count && i < most_holes; i++)
+        fprintf(out, "%s %s", i ? ";" : "", coverage->never_ran[i]);
+    if (coverage->hole_count > most_holes)
+        fprintf(out, "; and %zu more", coverage->hole_count - most_holes);
+    fputs(".\n", out);
+}
+
 void tpi_write_notes(FILE *out, const tpi_verdict *verdict)
 {
     if (verdict->outcome != TPI_PASSED)
@@ -126,6 +147,8 @@ void tpi_write_notes(FILE *out, const tpi_verdict *verdict)
         tpi_write_warning(out, &verdict->warnings[i]);
         fputc('\n', out);
     }
+    if (verdict->same_as == (tp_tier)TPI_NO_TIER)
+        write_coverage(out, verdict);
     if (verdict->same_as == (tp_tier)TPI_NO_TIER && verdict->record_not_compared) {
         start_note(out, "Note", verdict);
         fprintf(out,

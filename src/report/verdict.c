@@ -47,9 +47,13 @@ static const struct {
         {"FAILED",
          "all of the routes ran the same code, so this test proves nothing.\n"
          "Check the spelling of each variable and value, and that this function has variants."},
+    [TPI_FELL_BACK] = {"FAILED",
+                       "this route ran only the reference's code, so check the spelling of "
+                       "its variable and value.\nA lower route has code of its own: "},
+    [TPI_ABOVE_CPU] = {"FAILED", "it ran an instruction that the emulated CPU lacks: "},
     [TPI_NO_EVIDENCE] =
-        {"FAILED", "nothing shows that this route ran other code than the reference: it cannot be "
-                   "traced here.\n"
+        {"FAILED", "nothing shows that this route ran other code than the reference: its code "
+                   "cannot be followed here.\n"
                    "Give each route a .probe that returns the library's own name for its tier."},
     [TPI_LEAKED] = {"FAILED", "it leaked memory; see LeakSanitizer's report."},
     [TPI_CANNOT_RUN] = {"FAILED", ""},
@@ -72,6 +76,7 @@ void tpi_write_warning(FILE *out, const tpi_warning *warning)
             {"`", "` is nearly always NaN, so comparing it proves little. Give the inputs bounds."},
         [TPI_WARN_ZERO_PASSES] =
             {"`", "` would have passed every case as 0, so comparing it proves little."},
+        [TPI_WARN_ABOVE_TIER] = {"it ran an instruction that not every CPU of this tier has: ", ""},
         [TPI_WARN_SAME_CODE] = {"all of the tiers that this CPU has ran the same code.", ""},
         [TPI_WARN_NOT_REENTRANT] =
             {"it keeps changing static storage, and the reference does not. So it is not "

@@ -208,7 +208,7 @@ static bool read_object(const json_t *object, const tpi_json_field *fields, char
             field->key_of_first ? json_object_get(object, field->key_of_first) : NULL;
         if (first && !read_first(first, field, owner, error))
             return refuse_within(error, field->key_of_first, 0);
-        if (field->kind == TPI_FIELD_TEXT)
+        if (field->kind == TPI_FIELD_TEXT && !field->capacity)
             read_bytes(object, field, place);
     }
     return true;

@@ -41,6 +41,8 @@ static const tpi_names outcomes = NAMES(TPI_OUTCOME_COUNT,
     [TPI_INOUT_UNCHANGED] = "inout_unchanged",
     [TPI_ZEROS_PASS] = "zeros_pass",
     [TPI_SAME_CODE] = "same_code",
+    [TPI_FELL_BACK] = "fell_back",
+    [TPI_ABOVE_CPU] = "above_cpu",
     [TPI_NO_EVIDENCE] = "no_evidence",
     [TPI_MOSTLY_DROPPED] = "mostly_dropped",
     [TPI_STRICT_WARNING] = "strict_warning",
@@ -55,6 +57,7 @@ static const tpi_names warning_kinds = NAMES(TPI_WARNING_KIND_COUNT,
     [TPI_WARN_MOSTLY_NAN] = "mostly_nan",
     [TPI_WARN_ZERO_PASSES] = "zero_passes",
     [TPI_WARN_NOT_REENTRANT] = "not_reentrant",
+    [TPI_WARN_ABOVE_TIER] = "above_tier",
     [TPI_WARN_STALE_KNOWN] = "stale_known",
     [TPI_WARN_SAME_CODE] = "same_code");
 
@@ -172,10 +175,10 @@ static const tpi_names zero_policies = NAMES(TP_ZERO_ANY + 1,
 #define SOME(how, member, count) \
     ALL(how, member), .count_offset = offsetof(OWNER, count), .count_size = sizeof MEMBER(count)
 
-#define OWNED(member, count)                                                                      \
-    PLACE(#member, OBJECT, member), .size = sizeof *MEMBER(member), .is_allocated = true,         \
-                                    .capacity = SIZE_MAX, .count_offset = offsetof(OWNER, count), \
-                                    .count_size = sizeof MEMBER(count)
+#define OWNED(how, member, count)                                                              \
+    PLACE(#member, how, member), .size = sizeof *MEMBER(member), .is_allocated = true,         \
+                                 .capacity = SIZE_MAX, .count_offset = offsetof(OWNER, count), \
+                                 .count_size = sizeof MEMBER(count)
 
 #define OWNER tpi_run
 const tpi_json_field tpi_run_fields[] = {
@@ -381,6 +384,23 @@ static const tpi_json_field named_result_fields[] = {
 };
 #undef OWNER
 
+#define OWNER tpi_code_range
+static const tpi_json_field range_fields[] = {
+    {ONE(TEXT, file), .sparse = true}, {ONE(BITS, begin)}, {ONE(BITS, end)}, {ONE(BOOL, ran)}, {0},
+};
+#undef OWNER
+
+#define OWNER tpi_coverage
+static const tpi_json_field coverage_fields[] = {
+    {ONE(UNSIGNED, instructions)},
+    {ONE(UNSIGNED, ran)},
+    {OWNED(TEXT, never_ran, hole_count)},
+    {ONE(TEXT, problem), .sparse = true},
+    {OWNED(OBJECT, ranges, range_count), .members = range_fields},
+    {0},
+};
+#undef OWNER
+
 static const tpi_names vector_lengths =
     NAMES(16, "128", "256", "384", "512", "640", "768", "896", "1024", "1152", "1280", "1408",
           "1536", "1664", "1792", "1920", "2048");
@@ -419,9 +439,10 @@ const tpi_json_field tpi_verdict_fields[] = {
     {ONE(OBJECT, sweep), .members = sweep_fields, .sparse = true},
     {ALL(OBJECT, timings), .members = timing_fields, .sparse = true},
     {ONE(SET, slower_than), .names = &tiers, .sparse = true},
+    {ONE(OBJECT, coverage), .members = coverage_fields},
     {SOME(OBJECT, warnings, warning_count), .members = warning_fields},
-    {OWNED(failures, failure_count), .members = failure_fields, .key_of_first = "failure"},
-    {OWNED(names, name_count), .members = named_result_fields},
+    {OWNED(OBJECT, failures, failure_count), .members = failure_fields, .key_of_first = "failure"},
+    {OWNED(OBJECT, names, name_count), .members = named_result_fields},
     {0},
 };
 #undef OWNER

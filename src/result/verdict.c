@@ -7,6 +7,11 @@ void tpi_free_verdict(tpi_verdict *verdict)
 {
     free(verdict->failures);
     free(verdict->names);
+    free(verdict->coverage.never_ran);
+    free(verdict->coverage.ranges);
+    verdict->coverage.never_ran = NULL;
+    verdict->coverage.ranges = NULL;
+    verdict->coverage.hole_count = verdict->coverage.range_count = 0;
     verdict->failures = NULL;
     verdict->names = NULL;
     verdict->failure_count = verdict->name_count = 0;
@@ -24,9 +29,20 @@ static void *copy_list(const void *list, size_t size)
     return copy ? memcpy(copy, list, size) : NULL;
 }
 
+void tpi_copy_coverage(tpi_verdict *copy, const tpi_verdict *verdict)
+{
+    tpi_coverage *const own = &copy->coverage;
+    *own = verdict->coverage;
+    own->never_ran = copy_list(own->never_ran, own->hole_count * sizeof *own->never_ran);
+    own->ranges = copy_list(own->ranges, own->range_count * sizeof *own->ranges);
+    own->hole_count = own->never_ran ? own->hole_count : 0;
+    own->range_count = own->ranges ? own->range_count : 0;
+}
+
 void tpi_copy_verdict(tpi_verdict *copy, const tpi_verdict *verdict)
 {
     *copy = *verdict;
+    tpi_copy_coverage(copy, verdict);
     copy->failures = copy_list(verdict->failures, verdict->failure_count * sizeof *copy->failures);
     copy->names = copy_list(verdict->names, verdict->name_count * sizeof *copy->names);
     if ((copy->failure_count && !copy->failures) || (copy->name_count && !copy->names)) {

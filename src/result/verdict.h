@@ -3,6 +3,7 @@
 #define TPI_RESULT_VERDICT_H
 
 #include "compare/histogram.h"
+#include "result/coverage.h"
 #include "result/figures.h"
 
 enum {
@@ -30,6 +31,8 @@ typedef enum tpi_outcome {
     TPI_INOUT_UNCHANGED,
     TPI_ZEROS_PASS,
     TPI_SAME_CODE,   /* on every route */
+    TPI_FELL_BACK,   /* to the reference's code; text: a lower route that did not */
+    TPI_ABOVE_CPU,   /* text: an extension that the emulated CPU lacks, and where it was used */
     TPI_NO_EVIDENCE, /* that the route ran code of its own */
     TPI_MOSTLY_DROPPED,
     TPI_STRICT_WARNING,
@@ -48,6 +51,7 @@ typedef enum tpi_warning_kind {
     TPI_WARN_STALE_KNOWN, /* subject: its reason */
     TPI_WARN_SAME_CODE,
     TPI_WARN_NOT_REENTRANT,
+    TPI_WARN_ABOVE_TIER, /* subject: the extension, and where it was used */
     TPI_WARNING_KIND_COUNT
 } tpi_warning_kind;
 
@@ -109,6 +113,8 @@ typedef struct tpi_verdict {
     /* A lower tier that was faster by more than the spread, as one bit; else 0. */
     tpi_tier_set slower_than;
 
+    tpi_coverage coverage;
+
     uint32_t warning_count;
     tpi_warning warnings[TPI_MOST_WARNINGS];
     /* It owns these two lists. */
@@ -123,6 +129,9 @@ void tpi_free_verdict(tpi_verdict *verdict);
 
 /* `copy` gets lists of its own. If memory runs out they are empty, and the outcome says so. */
 void tpi_copy_verdict(tpi_verdict *copy, const tpi_verdict *verdict);
+
+/* Gives it the coverage of another. It must have none. If memory runs out the lists are empty. */
+void tpi_copy_coverage(tpi_verdict *copy, const tpi_verdict *verdict);
 
 /* Appends a zeroed failure. If memory runs out it returns null, and the outcome says so. */
 tpi_failure *tpi_add_failure(tpi_verdict *verdict);

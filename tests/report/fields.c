@@ -15,6 +15,8 @@ typedef struct whole {
     tpi_verdict verdict;
     tpi_failure failures[OWNED_COUNT];
     tpi_named_result names[OWNED_COUNT];
+    tpi_place_text never_ran[OWNED_COUNT];
+    tpi_code_range ranges[OWNED_COUNT];
     tpi_run run;
 } whole;
 
@@ -39,6 +41,10 @@ static size_t offset_of_owned(const tpi_json_field *field)
 {
     if (field->offset == offsetof(tpi_verdict, failures))
         return offsetof(whole, failures);
+    if (strcmp(field->key, "never_ran") == 0)
+        return offsetof(whole, never_ran);
+    if (strcmp(field->key, "ranges") == 0)
+        return offsetof(whole, ranges);
     cr_assert_eq(field->offset, offsetof(tpi_verdict, names), "`whole` lacks `%s`", field->key);
     return offsetof(whole, names);
 }
@@ -114,7 +120,8 @@ static void fill_leaf(whole *self, const leaf *each, uint64_t random)
     memset(place, 0, each->size);
     if (each->field && each->field->kind == TPI_FIELD_TEXT) {
         const size_t length = random % 3 ? random / 3 % each->size : each->size - 1;
-        const unsigned greatest = random >> 63 ? 0x7f : 0xff;
+        /* A list has no second key for bytes that are not UTF-8. */
+        const unsigned greatest = random >> 63 || each->field->capacity ? 0x7f : 0xff;
         for (size_t i = 0; i < length; i++)
             place[i] = (char)(1 + tpi_random(random, i) % greatest);
     } else if (each->field && each->field->kind == TPI_FIELD_CASE) {
@@ -134,6 +141,8 @@ static tpi_report report_of(whole *self)
         self->verdict.outcome = TPI_NO_VERDICT;
     self->verdict.failures = self->failures;
     self->verdict.names = self->names;
+    self->verdict.coverage.never_ran = self->never_ran;
+    self->verdict.coverage.ranges = self->ranges;
     self->run.shard = 2;
     self->run.shard_count |= 2;
     return (tpi_report){.verdicts = &self->verdict, .count = 1, .run = self->run};
@@ -162,6 +171,8 @@ Test(fields, random_members_come_back_exactly)
                   received.verdict.name_count == OWNED_COUNT);
         memcpy(received.failures, received.verdict.failures, sizeof received.failures);
         memcpy(received.names, received.verdict.names, sizeof received.names);
+        memcpy(received.never_ran, received.verdict.coverage.never_ran, sizeof received.never_ran);
+        memcpy(received.ranges, received.verdict.coverage.ranges, sizeof received.ranges);
         for (const leaf *each = leaves; each < leaves + leaf_count; each++)
             cr_assert(memcmp((const char *)&sent + each->offset,
                              (const char *)&received + each->offset, each->size) == 0,
@@ -214,7 +225,8 @@ Test(fields, every_member_of_a_verdict_shows_on_the_page)
     for (const leaf *each = leaves; each < leaves + leaf_count; each++) {
         if (!each->field)
             continue;
-        bool is_first = each->offset < offsetof(whole, run);
+        /* tests/side/coverage.sh looks for holes on the page, which has no use for ranges. */
+        bool is_first = each->offset < offsetof(whole, never_ran);
         for (const leaf *earlier = leaves; earlier < each; earlier++)
             is_first = is_first && earlier->field != each->field;
         bool shows = !is_first;
