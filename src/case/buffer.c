@@ -192,6 +192,8 @@ static void size_buffer(tpi_buffer *self, const tpi_item *item, const tp_options
 /* In the bytes by which a plan is budgeted. */
 static size_t cost_of(const tpi_item *item, const tpi_layout *layout, bool is_writable)
 {
+    if (tpi_is_blank(tpi_context.current, item))
+        return TPI_LEAST_PAGE;
     if (!is_writable && tpi_is_repeated(tpi_context.current, item))
         return tpi_repeated_cost(layout);
     const size_t bytes =
@@ -211,16 +213,19 @@ static void *make_buffer(tpi_item *item, const tp_options_ *options, ptrdiff_t *
 
     self->site = self->exposed_site = NULL;
     self->declared_as = site->kind;
-    self->taken = self->sealed = false;
-    self->pointer = options && is_output ? tpi_try_alias(item, layout, options) : NULL;
-    if (site->kind == TPI_SITE_IN && !in_place)
+    self->taken = self->sealed = self->lists_elements = false;
+    const bool is_blank = tpi_is_blank(tpi_context.current, item);
+    self->pointer = options && is_output && !is_blank ? tpi_try_alias(item, layout, options) : NULL;
+    if (is_blank)
+        tpi_make_blank_output(self, item, options, poison_for(item->type));
+    else if (site->kind == TPI_SITE_IN && !in_place)
         make_read_only_input(self, item);
     else if (!self->pointer)
         make_writable(self, item);
     tpi_context.counts.buffers++;
 
-    item->data = is_output ? self->pointer : NULL;
-    item->compared = is_output && (!options || options->compare);
+    item->data = is_output && !is_blank ? self->pointer : NULL;
+    item->compared = is_output && !is_blank && (!options || options->compare);
     if (item->compared)
         tpi_offer_values(&item->tolerance, tpi_elements(item));
     item->page_offset = (uint16_t)((uintptr_t)self->pointer % TPI_LEAST_PAGE);

@@ -21,7 +21,8 @@ typedef struct tpi_buffer {
     bool writable;
     bool taken; /* by an output that lies over it */
     bool sealed;
-    uint64_t digest; /* of the bytes when it was sealed, or of those that are exposed */
+    bool lists_elements; /* it is blank, and what it comes to hold is compared */
+    uint64_t digest;     /* of the bytes when it was sealed, or of those that are exposed */
     /* By the case's `ascending`, and then by whether it has a read-only view. */
     tpi_region own[2][2];
     tpi_region in_arena; /* mapped for one run */
@@ -64,6 +65,9 @@ unsigned char *tpi_try_alias(tpi_item *item, tpi_layout *layout, const tp_option
 
 /* Of the bytes of an input that the output on it leaves exposed. */
 uint64_t tpi_digest_exposed(const tpi_buffer *input);
+
+/* Adds a result that the harness has worked out from a buffer. */
+void tpi_add_result(const tp_site_ *site, uint64_t bits, const tp_tolerance *tolerance);
 
 /* Raises a fault if the run wrote outside an output, or changed a sealed input. */
 void tpi_check_buffers(void);

@@ -148,7 +148,8 @@ typedef struct tpi_case {
     uint8_t stack_offset; /* in units of TPI_STACK_STEP */
     bool ascending;       /* later buffers have higher addresses, instead of lower ones */
     bool upper_junk;      /* the upper halves of vector registers hold junk at a call */
-    bool repeats;         /* very long read-only inputs repeat, and so need little memory */
+    bool blanks;  /* very long outputs start as zeros, and have memory only where they are used */
+    bool repeats; /* very long read-only inputs repeat, and so need little memory */
     uint8_t fp_mode;
     uint8_t gentle;
     bool optional; /* being too large is no error */

@@ -57,6 +57,7 @@ static const field unrecorded_fields[] = {
     {SCALAR(tpi_case, ascending), 1},
     {SCALAR(tpi_case, upper_junk), 1},
     {SCALAR(tpi_case, repeats), 1},
+    {SCALAR(tpi_case, blanks), 1},
     {0},
 };
 

@@ -1,6 +1,7 @@
 /* Finds what a run did outside its buffers, or to a sealed one. */
 #include "case/buffer.h"
 #include "case/context.h"
+#include "case/vast.h"
 
 #include <xxhash.h>
 
@@ -52,6 +53,9 @@ void tpi_check_buffers(void)
             }
         }
     }
+    if (tpi_context.vast_buffers && !tpi_context.seen->fault &&
+        tpi_context.seen->ending == TPI_FINISHED)
+        tpi_list_blank_outputs();
 }
 
 /* Fills `fault` if `offset`, from the start of one of the region's two maps, is in or near it. */

@@ -179,7 +179,9 @@ void tpi_fill_input(const tpi_case *self, const tpi_item *input, size_t first, s
 {
     const size_t total = tpi_elements(input) - input->is_string;
     const size_t end = tpi_min(first + length, total);
-    if (first < end)
+    if (tpi_is_blank(self, input))
+        memset(out, 0, length * input->site->size);
+    else if (first < end)
         fill_values(self, input, total, (part){first, end, out});
     if (!input->is_string || length == 0)
         return;

@@ -9,22 +9,33 @@ enum {
     ARRAY_ALIGNMENT = 16
 };
 
-void tp_declare_result_(const tp_site_ *site, const tp_options_ *options, const void *value)
+static inline tpi_result *add_result(const tp_site_ *site, uint64_t bits,
+                                     const tp_tolerance *tolerance)
 {
-    TPI_HARNESS_WORK;
-    tpi_declaring(site);
-    tpi_charge(site, TPI_RESULT_COST);
     tpi_storage *const storage = &tpi_context.storage;
     tpi_observation *const seen = tpi_context.seen;
     if (seen->result_count == storage->result_capacity)
         seen->results = storage->results = tpi_grow(storage->results, &storage->result_capacity,
                                                     seen->result_count + 1, sizeof(tpi_result));
-    tpi_result *const result = &seen->results[seen->result_count];
-    result->site = site;
-    result->bits = tpi_load(site->type, value, 0);
-    result->inherits = tpi_set_tolerance(site, options, &result->tolerance);
-    tpi_offer_values(&result->tolerance, 1);
-    seen->result_count++;
+    tpi_result *const result = &seen->results[seen->result_count++];
+    *result = (tpi_result){.site = site, .bits = bits, .tolerance = *tolerance};
+    tpi_offer_values(tolerance, 1);
+    return result;
+}
+
+void tpi_add_result(const tp_site_ *site, uint64_t bits, const tp_tolerance *tolerance)
+{
+    add_result(site, bits, tolerance);
+}
+
+void tp_declare_result_(const tp_site_ *site, const tp_options_ *options, const void *value)
+{
+    TPI_HARNESS_WORK;
+    tpi_declaring(site);
+    tpi_charge(site, TPI_RESULT_COST);
+    tp_tolerance tolerance;
+    const bool inherits = tpi_set_tolerance(site, options, &tolerance);
+    add_result(site, tpi_load(site->type, value, 0), &tolerance)->inherits = inherits;
 }
 
 /* Room for a copy of an array. Earlier copies move with the store when it grows. */

@@ -17,7 +17,7 @@ enum {
     LONGEST_RUN = 8,
     CHECKSUM_MODULUS = 4093, /* the greatest prime of three digits */
     /* Raise this when the numbers change their order or meaning, to refuse older tokens. */
-    TOKEN_VERSION = 3,
+    TOKEN_VERSION = 4,
 };
 
 static uint64_t checksum(const tpi_case_numbers *list)

@@ -98,6 +98,27 @@ bool tpi_open_pages(const tpi_region *region, size_t offset, size_t size, bool w
                     writable ? PROT_READ | PROT_WRITE : PROT_READ) == 0;
 }
 
+bool tpi_open_blank_pages(const tpi_region *region)
+{
+    madvise(region->start, region->size, MADV_NOHUGEPAGE);
+    return tpi_open_pages(region, 0, region->size, true);
+}
+
+size_t tpi_next_used_page(const tpi_region *region, size_t offset)
+{
+    const size_t page = (size_t)getpagesize();
+    unsigned char used[4096];
+    for (size_t count; offset < region->size; offset += count * page) {
+        count = tpi_min((region->size - offset) / page, sizeof used);
+        if (mincore(region->start + offset, count * page, used) != 0)
+            return offset;
+        for (size_t i = 0; i < count; i++)
+            if (used[i] & 1)
+                return offset + i * page;
+    }
+    return region->size;
+}
+
 bool tpi_map_pages(const tpi_region *region, size_t offset, size_t size, int file,
                    size_t file_offset)
 {

@@ -39,6 +39,13 @@ bool tpi_reserve_region(tpi_region *region, size_t size);
 /* Lets the pages that hold these bytes of such a region be read, and perhaps written. */
 bool tpi_open_pages(const tpi_region *region, size_t offset, size_t size, bool writable);
 
+/* Gives all of such a region zeros, which take memory only where they are written. */
+bool tpi_open_blank_pages(const tpi_region *region);
+
+/* The offset of the first page, from the one at `offset` on, that has been read or written; or else
+ * the size. */
+size_t tpi_next_used_page(const tpi_region *region, size_t offset);
+
 /* Maps whole pages of a file into such a region, read-only. */
 bool tpi_map_pages(const tpi_region *region, size_t offset, size_t size, int file,
                    size_t file_offset);

@@ -1,6 +1,7 @@
 /* The end of the plan: ragged lengths round each power of two. */
 #include "source/long_lengths.h"
 
+#include "case/input.h"
 #include "case/run.h"
 
 #include <math.h>
@@ -223,11 +224,24 @@ static bool wants_blocks(const tpi_long_lengths *lengths, const tpi_shape *shape
            lengths->blocks < TPI_COUNT_OF(odd_factors) - (shape->axis_count == 1);
 }
 
+/* Where outputs have taken too much memory, starts again with the shortest that are blank. Code
+ * that writes all of one gets no further. Returns the power, or 0. */
+static unsigned start_blank_levels(tpi_long_lengths *lengths, const tpi_shape *shape)
+{
+    if (!lengths->repeats || lengths->blanks || lengths->reached_greatest || !shape->has_outputs ||
+        lengths->longest > UINT32_MAX || !lengths->limits.repeated_work ||
+        lengths->seconds > lengths->limits.case_seconds)
+        return 0;
+    lengths->blanks = true;
+    lengths->repeated_work = 0;
+    return (unsigned)tpi_bit_length(TPI_LEAST_BLANK) - 1;
+}
+
 static void end_axis(tpi_long_lengths *lengths, const tpi_shape *shape)
 {
     if (wants_max(lengths, shape) && !lengths->reached_greatest)
         lengths->short_of_max = tpi_max(lengths->short_of_max, lengths->longest);
-    lengths->repeats = lengths->reached_greatest = false;
+    lengths->repeats = lengths->blanks = lengths->reached_greatest = false;
     lengths->repeated_work = lengths->longest = 0;
     lengths->axis++;
 }
@@ -242,7 +256,7 @@ static bool find_level(tpi_long_lengths *lengths, const tpi_shape *shape)
         lengths->doublings = starting ? 0 : next_step(lengths, shape);
         lengths->power = starting             ? first_power(lengths, shape)
                          : lengths->doublings ? lengths->power + lengths->doublings
-                                              : 0;
+                                              : start_blank_levels(lengths, shape);
         lengths->variant = lengths->blocks = 0;
         lengths->work = 0;
         lengths->at_greatest = lengths->too_large = false;
@@ -347,6 +361,7 @@ bool tpi_next_long_case(tpi_long_lengths *lengths, const tpi_shape *shape, tpi_d
         return true;
     }
     self->repeats = lengths->repeats;
+    self->blanks = lengths->blanks;
     const variant *const leading = lengths->repeats ? for_repeated
                                    : shape->reduces ? for_reductions
                                                     : for_maps;

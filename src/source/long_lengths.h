@@ -22,7 +22,8 @@ typedef struct tpi_long_lengths {
     unsigned blocks; /* how many of the level's cases of whole blocks have been made */
     bool at_greatest;
     bool too_large;
-    bool repeats;       /* the level is past the usual ones, on the way to a .max */
+    bool repeats; /* the level is past the usual ones, on the way to a .max */
+    bool blanks;  /* it is on a second way there, for code that writes little of a long output */
     bool gave_greatest; /* in the latest case */
     size_t work;
     /* The first case of this level, and how much it grew for each doubling. */

@@ -32,6 +32,7 @@ static tpi_case random_case(uint64_t seed)
     self.ascending = ROLL(2);
     self.upper_junk = ROLL(2);
     self.repeats = ROLL(2);
+    self.blanks = ROLL(2);
     for (size_t i = 0; i < TPI_CASE_CHOICES; i++) {
         self.gaps[i % TPI_CASE_LAYOUTS] = (uint8_t)ROLL(TPI_GAP_GREATEST + 1);
         self.lengths[i % TPI_CASE_LENGTHS] = ROLL(UINT64_MAX);
@@ -86,7 +87,8 @@ Test(token, holds_the_largest_case_in_letters_and_digits)
     memset(&largest, 0xff, sizeof largest);
     largest.draw_pattern = largest.surroundings = largest.stack_offset = 1;
     largest.pattern = largest.relation = largest.fp_mode = largest.gentle = 1;
-    largest.optional = largest.ascending = largest.upper_junk = largest.repeats = true;
+    largest.optional = largest.ascending = largest.upper_junk = largest.repeats = largest.blanks =
+        true;
     largest.edit_count = TPI_CASE_EDITS;
     for (size_t i = 0; i < TPI_CASE_EDITS; i++)
         largest.edits[i].kind = TPI_EDIT_BITS;

@@ -23,7 +23,7 @@ Test(plan, is_the_same_in_every_build)
     uint64_t digest = 0;
     for (size_t i = 0; i < TPI_COUNT_OF(bodies); i++)
         follow_plan(&bodies[i], TPI_QUICK, 1, add_to_digest, &digest);
-    cr_assert_eq(digest, UINT64_C(0x6bde702a0b0ed58f), "the digest is %#lx", digest);
+    cr_assert_eq(digest, UINT64_C(0xbe8518107a20eacc), "the digest is %#lx", digest);
 }
 
 static void note_longest(const tpi_case *self, const uint64_t lengths[MOST_AXES], void *longest)
@@ -49,6 +49,10 @@ Test(plan, tries_a_max_or_says_how_far_it_got)
         {{.axes = 1, .max = 1024 * gibi}, TPI_DEFAULT, 4 * gibi + 1, 5 * gibi},
         {{.axes = 1, .max = 8 * gibi}, TPI_THOROUGH, 8 * gibi, 8 * gibi},
         {{.axes = 1, .max = 4 * gibi, .has_output = true}, TPI_DEFAULT, 1 << 24, 1 << 28},
+        {{.axes = 1, .max = 4 * gibi, .has_output = true, .writes_little = true},
+         TPI_DEFAULT,
+         4 * gibi,
+         4 * gibi},
     };
     for (size_t i = 0; i < TPI_COUNT_OF(rows); i++) {
         uint64_t longest = 0;

@@ -45,11 +45,14 @@ static void declare_buffers(const pretended_body *body, const tpi_case *self, tp
                            .may_alias = -1,
                            .may_overlap = i < 2 ? -1 : 0,
                            .is_plane = body->has_planes};
+        if (tpi_is_blank(self, item) && !body->writes_little)
+            seen->ending = TPI_TOO_LARGE;
         seen->bytes += tpi_is_repeated(self, item) ? item->width / REPEATED_BYTES_PER_BYTE
                                                    : tpi_elements(item) * (i < 2 ? 1 : 2);
     }
     seen->bytes += ITEM_BYTES * seen->item_count;
-    seen->ending = seen->bytes > TPI_OPTIONAL_MEMORY_LIMIT ? TPI_TOO_LARGE : TPI_FINISHED;
+    if (seen->bytes > TPI_OPTIONAL_MEMORY_LIMIT)
+        seen->ending = TPI_TOO_LARGE;
 }
 
 uint64_t follow_plan(const pretended_body *body, tpi_effort effort, uint64_t seed,

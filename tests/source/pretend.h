@@ -15,7 +15,8 @@ typedef struct pretended_body {
     /* Its buffers are planes of the first two lengths. Otherwise the inputs have the first and the
      * last length. */
     bool has_planes;
-    bool has_output; /* which may overlap the first input */
+    bool has_output;    /* which may overlap the first input */
+    bool writes_little; /* of that */
 } pretended_body;
 
 typedef void case_visitor(const tpi_case *self, const uint64_t lengths[MOST_AXES], void *context);

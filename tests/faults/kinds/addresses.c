@@ -229,6 +229,21 @@ BODY(long_lookup)
     CALL(long_lookup, dst, table, index, n);
 }
 
+/* The same slip in a scatter, which adds to a few elements of a very long table. */
+KERNEL(void, long_scatter, (uint16_t * table, const uint32_t *index, size_t n), (table, index, n))
+{
+    for (size_t i = 0; i < n; i++)
+        table[faulty ? index[i] * 2 / 2 : index[i]]++;
+}
+BODY(long_scatter)
+{
+    TP_LENGTH(size, .min = 1, .max = UINT32_MAX);
+    TP_LENGTH(n);
+    TP_INOUT(uint16_t, table, size);
+    TP_IN(uint32_t, index, n, .max = size - 1);
+    CALL(long_scatter, table, index, n);
+}
+
 /* A search of the last few vectors keeps its position in 32 bits. */
 KERNEL(size_t, long_position, (const uint8_t *a, uint8_t sought, size_t n), (a, sought, n))
 {
