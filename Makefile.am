@@ -4,7 +4,9 @@ ACLOCAL_AMFLAGS = -I m4
 
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 \
 	-Wundef $(WERROR)
-TYPE_WARNINGS = -Wconversion -Wsign-conversion -Wdouble-promotion -Wcast-qual -Wwrite-strings
+# Enumerators are our integer constants, so they meet doubles.
+TYPE_WARNINGS = -Wconversion -Wno-enum-float-conversion -Wsign-conversion -Wdouble-promotion \
+	-Wcast-qual -Wwrite-strings
 
 # Each shared library adds about 1.5% to the start of every test, so xxHash and libgcc are built in.
 AM_CPPFLAGS = -D_GNU_SOURCE -DXXH_INLINE_ALL -I$(srcdir)/include -I$(srcdir)/src $(CPUID_CFLAGS) \
@@ -71,6 +73,7 @@ include src/source/local.am
 include src/explain/local.am
 include src/engine/local.am
 include src/report/local.am
+include src/core/local.am
 include src/cli/local.am
 endif
 

@@ -4,7 +4,7 @@ TIDY_TARGETS = $(addprefix tidy/,$(shell git -C $(srcdir) ls-files '*.c'))
 PATH_MACROS = TPI_MODULE_FOLDER REPORT_TESTS KEPT_INPUTS SAMPLE MODULE
 TIDY_FLAGS = $(DEFS) $(SUITE_CPP) $(PATH_MACROS:%=-D%='"path"') -std=gnu11 -fopenmp -w
 HOST_FLAGS = $(OPENBLAS_CFLAGS) $(VOLK_CFLAGS) $(SWSCALE_CFLAGS) $(CHECKASM_CFLAGS) \
-	-march=icelake-server
+	$(shell pkg-config --cflags pixman-1) -march=icelake-server
 IS_ARM = $(findstring neon,$*)$(findstring sve,$*)$(findstring aarch64,$*)
 ARM_FLAGS = --target=aarch64-linux-gnu --sysroot=sysroot -march=armv8.6-a+sve2
 

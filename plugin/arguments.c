@@ -26,8 +26,7 @@ void tpi_accept_arguments(void)
     awaits_run = false;
 }
 
-/* A main of the program's own may have other reasons to run no test. */
-static bool has_run_criterions_main(void)
+bool tpi_has_run_criterions_main(void)
 {
     Dl_info module;
     /* To choose an encoding is the first thing that Criterion does with its arguments. */
@@ -35,9 +34,10 @@ static bool has_run_criterions_main(void)
            strstr(basename(module.dli_fname), "libcriterion.so");
 }
 
+/* A main of the program's own may have other reasons to run no test. */
 __attribute__((destructor)) static void refuse_silent_exit(void)
 {
-    if (!awaits_run || !has_run_criterions_main())
+    if (!awaits_run || !tpi_has_run_criterions_main())
         return;
     fflush(NULL);
     fputs("tierparity: error: nothing ran: Criterion did not accept the arguments, or "

@@ -2,10 +2,15 @@
 #ifndef TPI_PLUGIN_ARGUMENTS_H
 #define TPI_PLUGIN_ARGUMENTS_H
 
+#include <stdbool.h>
+
 /* Before main. `arguments` ends with null. */
 void tpi_watch_arguments(char *const arguments[]);
 
 /* Criterion has gone on to run the tests. */
 void tpi_accept_arguments(void);
+
+/* Whether main is Criterion's, and has begun. */
+bool tpi_has_run_criterions_main(void);
 
 #endif

@@ -1,14 +1,15 @@
 /* Turns Criterion's set of tests into the driver's list. */
 #include "listing.h"
 
+#include "arguments.h"
 #include "context.h"
+#include "core/caller.h"
 #include "engine/shard.h"
 #include "registry.h"
+#include "side/serve.h"
 
 #include <criterion/options.h>
-#include <fnmatch.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <xxhash.h>
 
@@ -27,25 +28,13 @@ static double timeout_of(const tpi_entry *entry)
     return criterion_options.timeout > 0 ? fmin(timeout, criterion_options.timeout) : timeout;
 }
 
-/* Criterion's filter saw only the tiers that a test lists. Another may be added if the filter
- * matches its name, and is added anyway if the filter is that name, as in a replay line. */
+/* Criterion's filter saw only the tiers that a test lists. */
 static void filter_unlisted_tiers(tpi_listed_test *listed)
 {
     const tpi_entry *const entry = listed->context;
-    const tp_test_ *const test = entry->test;
     const struct criterion_test_extra_data *const suite = entry->suite->suite.data;
-    const char *const pattern = criterion_options.pattern;
-    tpi_test_tiers tiers;
-    if (test->options.disabled || (suite && suite->disabled) ||
-        !tpi_tiers_of_test(test, &tiers, (char[TPI_TEXT_SIZE]){""}))
-        return;
-    listed->allowed = pattern ? 0 : TPI_ALL_TIERS;
-    TPI_EACH_TIER(tier, pattern ? tiers.unlisted : 0) {
-        char name[TPI_TEXT_SIZE];
-        snprintf(name, sizeof name, "%s/%s/%s", test->suite, test->name, tp_tier_name(tier));
-        listed->allowed |= fnmatch(pattern, name, FNM_EXTMATCH) == 0 ? tpi_tier_bit(tier) : 0;
-        listed->demanded |= strcmp(pattern, name) == 0 ? tpi_tier_bit(tier) : 0;
-    }
+    if (!entry->test->options.disabled && !(suite && suite->disabled))
+        tpi_filter_tiers(listed, criterion_options.pattern);
 }
 
 static void list_entry(tpi_listing *listing, tpi_driver *driver, size_t number)
@@ -131,17 +120,11 @@ void tpi_list_tests(tpi_listing *listing, tpi_driver *driver, const struct crite
     }
     driver->report.run.selection = tests.digest;
     tests.selected += listing->has_demanded;
-    if (!tests.registered)
-        tpi_fail_with(error,
-                      "the program has no test. A linker drops the files of a static library "
-                      "that nothing refers to, unless it is given --whole-archive");
-    else if (!tests.selected && criterion_options.pattern)
-        tpi_fail_with(
-            error,
-            "--filter '%.200s' matches no enabled test; a parity test's name is suite/name/tier",
-            criterion_options.pattern);
+    if (tpi_has_run_criterions_main() && tpi_linked_frameworks())
+        tpi_fail_with(error, "this is Criterion's main, which would run no test of GoogleTest or "
+                             "Catch2. Link tierparity-core in place of tierparity");
     else if (!tests.selected)
-        tpi_fail_with(error, "nothing ran: every test is disabled");
+        tpi_refuse_empty_selection(tests.registered, criterion_options.pattern, error);
     if (listing->tests.failed || listing->resources.failed)
         tpi_fail_with(error, "cannot list the tests: %s", tp_status_text(TP_ERROR_MEMORY));
 }

@@ -2,6 +2,7 @@
 #include "registry.h"
 
 #include "arguments.h"
+#include "core/registry.h"
 #include "engine/tiers.h"
 #include "os/process.h"
 #include "output.h"
@@ -96,6 +97,8 @@ void tp_register_test_(const tp_test_ *test, struct criterion_test **slots)
 {
     static size_t capacity;
     static bool is_child;
+    /* For a program whose main is that of GoogleTest or Catch2. */
+    tpi_register_test(test);
     if (tpi_entry_count == capacity) {
         capacity = 2 * capacity + 1;
         tpi_entries = need(reallocarray(tpi_entries, capacity, sizeof(tpi_entry *)));

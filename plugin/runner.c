@@ -2,6 +2,8 @@
 #include "runner.h"
 
 #include "arguments.h"
+#include "core/caller.h"
+#include "core/outputs.h"
 #include "hooks.h"
 #include "listing.h"
 #include "os/scheduler.h"
@@ -14,9 +16,10 @@
 
 #include <criterion/criterion.h>
 #include <criterion/options.h>
-#include <inttypes.h>
+#include <criterion/output.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Present only in a program built with LeakSanitizer. */
 extern void __lsan_disable(void) __attribute__((weak));
@@ -47,20 +50,13 @@ static const char *debugger_words(void)
     return run.debugger;
 }
 
-/* What other processes inherit. Without halt_on_error, a test passes in spite of an UBSan report.
- */
-static bool set_environment(void)
+/* An item of TIERPARITY_OUTPUTS, which is checked with those of Criterion's own options. */
+static bool add_output(char *request, void *unused __attribute__((unused)))
 {
-    char seed[32];
-    snprintf(seed, sizeof seed, "%" PRIu64, run.driver.settings.seed);
-    const char *const given = getenv("UBSAN_OPTIONS");
-    char *options;
-    if (asprintf(&options, "halt_on_error=1:%s", given ? given : "") < 0)
-        return false;
-    const bool set =
-        setenv("UBSAN_OPTIONS", options, 1) == 0 && setenv("TIERPARITY_SEED", seed, 1) == 0;
-    free(options);
-    return set;
+    char *const colon = strchr(request, ':');
+    if (colon)
+        *colon = '\0';
+    return criterion_add_output(request, colon ? colon + 1 : "") >= 0;
 }
 
 static void drive(const struct criterion_test_set *set)
@@ -79,7 +75,7 @@ static void drive(const struct criterion_test_set *set)
         tpi_list_tests(&run.listing, driver, set);
     const size_t count = run.listing.tests.size / sizeof(tpi_listed_test);
     if (!tpi_start_publishing(driver, count * TP_TIER_COUNT, run.original_logger) ||
-        !set_environment())
+        !tpi_prepare_workers(driver))
         tpi_fail_with(error, "cannot set up the run: %s", tp_status_text(TP_ERROR_MEMORY));
     if (!tpi_find_hooks(tpi_after_suite, tpi_after_all))
         tpi_fail_with(
@@ -141,6 +137,9 @@ void tpi_before_all(void *test_set __attribute__((unused)))
     run.logger.log_post_all = log_after_all;
     criterion_options.logger = &run.logger;
     tpi_register_outputs();
+    tpi_visit_listed_outputs(add_output, NULL);
+    /* A TP_CHECK in a plain test would write the same files. */
+    unsetenv(TPI_OUTPUTS_VARIABLE);
 }
 
 void tpi_after_suite(void *suite_stats)

@@ -4,14 +4,14 @@
 
 /* The library. It decodes groups of four characters, and stops before one that is invalid. */
 
-static const char alphabet[64] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
 static size_t decode_scalar(uint8_t *bytes, const uint8_t *text, size_t groups)
 {
     for (size_t i = 0; i < groups; i++) {
         uint32_t group = 0;
         for (size_t k = 0; k < 4; k++) {
-            const char *const found = memchr(alphabet, text[4 * i + k], sizeof alphabet);
+            const char *const found = memchr(alphabet, text[4 * i + k], sizeof alphabet - 1);
             if (!found)
                 return 3 * i;
             group = group << 6 | (uint32_t)(found - alphabet);

@@ -23,7 +23,8 @@ static floats exp_lanes(floats x)
     const float rounder = 0x1.8p23F;
     const float ln2_high = 0x1.62e4p-1F; /* short, so that k times it is exact */
     const float ln2_low = 0x1.7f7d1cp-20F;
-    const floats shifted = x * (float)M_LOG2E + rounder;
+    const float log2_e = 0x1.715476p0F;
+    const floats shifted = x * log2_e + rounder;
     const floats k = shifted - rounder;
     const floats r = x - k * ln2_high - k * ln2_low;
     floats series = r / 5040 + 1.0F / 720;

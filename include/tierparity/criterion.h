@@ -1,31 +1,26 @@
-/* The Criterion plugin: the one header that a suite includes. */
+/* The Criterion plugin: the one header that a suite includes. With the flags of tierparity-core, it
+ * leaves Criterion out, and is parity.h with the comparators and corpora. */
 #ifndef TIERPARITY_CRITERION_H
 #define TIERPARITY_CRITERION_H
 
+#ifndef TP_WITHOUT_CRITERION
+#include <stdint.h> /* which Criterion's alloc.h needs in C++ */
+
 #include <criterion/criterion.h>
 #include <criterion/parameterized.h>
+#endif
 
 #include "parity.h"
 
 #include "compare.h"
 #include "corpus.h"
+
+#ifndef TP_WITHOUT_CRITERION
 #include "internal/assertions.h"
 
 /* The linker must keep the plugin even if the file has no test, so that an empty run fails. */
 static void (*const tp_plugin_)(const tp_test_ *, struct criterion_test **)
     __attribute__((used)) = tp_register_test_;
-
-/* ParityTest(suite, name, options...) { body }
- *
- * Makes one Criterion test for each tier, named suite::name/tier. The body is described in body.h,
- * and the options in parity.h; those of Test() work too. A body that declares nothing runs once. */
-#define ParityTest(suite, ...) TPI_PARITY_TEST(suite, TPI_FIRST(__VA_ARGS__), __VA_ARGS__)
-#define TPI_PARITY_TEST(...) TPI_PARITY_TEST_(__VA_ARGS__)
-#define TPI_PARITY_TEST_(suite, name, ...)                                                      \
-    static void tp_case_##suite##_##name(void);                                                 \
-    static tp_test_ tp_test_##suite##_##name;                                                   \
-    TPI_REGISTER(suite##_##name, suite, name, tp_case_##suite##_##name(), (void)0, __VA_ARGS__) \
-    static void tp_case_##suite##_##name(void)
 
 /* ParameterizedParityTest(type *parameter, suite, name, options...) { body }
  *
@@ -56,4 +51,5 @@ static void (*const tp_plugin_)(const tp_test_ *, struct criterion_test **)
     TPI_MATCH(false, type, actual, actual_stride, expected, expected_stride, width,            \
               TPI_FIRST(__VA_ARGS__), __VA_ARGS__)
 
+#endif
 #endif

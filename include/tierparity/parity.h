@@ -1,4 +1,7 @@
-/* Parity tests, apart from Criterion's own header: routes, ParityKernel and TP_CHECK.
+/* Parity tests that need no framework: ParityTest, ParityKernel, routes, tp_assert and TP_CHECK.
+ *
+ * With the library tierparity, Criterion runs them, and with tierparity-core, a main of its own. If
+ * the header of GoogleTest or Catch2 comes before this one, they are that framework's tests.
  *
  * Every kind of test takes these options:
  *   .tiers = "sse2,avx2"   the tiers to test; without it, every tier of this architecture
@@ -19,7 +22,7 @@
 
 #include "body.h"
 #include "dispatch.h"
-#include "internal/frameworks.h"
+#include "internal/adapters.h"
 #include "internal/roles.h"
 #include "internal/test.h"
 
@@ -34,6 +37,27 @@ typedef struct tp_route {
 /* Routes for code with no switch: the test's process sees an x86-64 CPU that ends at the tier. */
 #define tp_via_cpuid tp_cpuid_routes_()
 TP_API const tp_route *tp_cpuid_routes_(void);
+
+/* ParityTest(suite, name, options...) { body }
+ *
+ * Tests the body on each tier, as suite/name/tier. The body is described in body.h. The options of
+ * Criterion's Test() work too, such as .init and .timeout. A body that declares nothing runs once.
+ */
+#define ParityTest(suite, ...) TPI_PARITY_TEST(suite, TPI_FIRST(__VA_ARGS__), __VA_ARGS__)
+
+/* tp_assert(condition) or tp_assert(condition, format, arguments...)
+ *
+ * If the condition is false, it ends the case as a failure, which is shrunk. It works under every
+ * framework, in fixtures too. Outside a parity test, it prints its message and aborts. */
+#define tp_assert(...)                                             \
+    ((TPI_FIRST(__VA_ARGS__))                                      \
+         ? tp_pass_assertion_()                                    \
+         : tp_stop_at_assertion_(__FILE__, __LINE__, #__VA_ARGS__, \
+                                 TPI_PASTE(TPI_MESSAGE_, TPI_HAS_REST(__VA_ARGS__))(__VA_ARGS__)))
+
+/* Runs the program's parity tests as the main of tierparity-core does, and returns the exit status.
+ * It is for a main of the program's own, and only tierparity-core has it. */
+TP_API int tp_main(int argc, char *argv[]);
 
 /* ParityKernel(suite, kernel, roles...); tests a TP_KERNEL of this file on the tiers that it
  * declares. There is one role for each argument, up to 14, and they are named arg1, arg2...

@@ -297,16 +297,38 @@ static void write_emulator(FILE *out)
     fputc(' ', out);
 }
 
-void tpi_keep_command(tpi_failure *failure, const char *program)
+/* A command that starts with this selects its own test and tier. */
+static const char tier_setting[] = "TIERPARITY_TIERS=";
+
+/* With a null selector, it leaves the test and the tier to --filter. */
+static void keep_command(tpi_failure *failure, const char *program, tp_tier tier,
+                         const char *selector)
 {
     FILE *const out = fmemopen(failure->command, sizeof failure->command, "w");
     if (!out)
         return;
+    if (selector)
+        fprintf(out, "%s%s ", tier_setting, tp_tier_name(tier));
     write_emulator(out);
     write_shell_word(out, program);
+    if (selector && *selector) {
+        fputc(' ', out);
+        write_shell_word(out, selector);
+    }
     const bool fits = ftell(out) < (long)sizeof failure->command;
     if (fclose(out) != 0 || !fits)
         memset(failure->command, 0, sizeof failure->command);
+}
+
+void tpi_keep_command(tpi_failure *failure, const char *program)
+{
+    keep_command(failure, program, TP_TIER_SCALAR, NULL);
+}
+
+void tpi_keep_selecting_command(tpi_failure *failure, const char *program, tp_tier tier,
+                                const char *selector)
+{
+    keep_command(failure, program, tier, selector);
 }
 
 void tpi_write_replay(FILE *out, const tpi_verdict *verdict, const tpi_failure *failure,
@@ -322,8 +344,9 @@ void tpi_write_replay(FILE *out, const tpi_verdict *verdict, const tpi_failure *
     }
     if (failure->fault.kind == TPI_DIRTY_UPPER)
         fputs("TIERPARITY_STRICT=1 ", out);
-    if (!invocation->filters)
-        fprintf(out, "TIERPARITY_TIERS=%s ", tp_tier_name(verdict->tier));
+    const bool selects = strncmp(failure->command, tier_setting, strlen(tier_setting)) == 0;
+    if (!invocation->filters && !selects)
+        fprintf(out, "%s%s ", tier_setting, tp_tier_name(verdict->tier));
     if (failure->command[0]) {
         fputs(failure->command, out);
     } else {
@@ -331,7 +354,7 @@ void tpi_write_replay(FILE *out, const tpi_verdict *verdict, const tpi_failure *
         write_shell_word(out, invocation->program);
     }
     /* Suites and tests are named by C identifiers. */
-    if (invocation->filters)
+    if (invocation->filters && !selects)
         fprintf(out, " --filter '%s/%s/%s'", verdict->suite, verdict->name,
                 tp_tier_name(verdict->tier));
 }

@@ -18,6 +18,11 @@ void tpi_write_case(FILE *out, const tpi_verdict *verdict, const tpi_failure *fa
 /* Notes how this process was started, so that another prints the same replay command. */
 void tpi_keep_command(tpi_failure *failure, const char *program);
 
+/* The same for a program that takes no --filter. `selector` is the argument with which it runs only
+ * this test, or empty. */
+void tpi_keep_selecting_command(tpi_failure *failure, const char *program, tp_tier tier,
+                                const char *selector);
+
 /* A shell command, without a newline. */
 void tpi_write_replay(FILE *out, const tpi_verdict *verdict, const tpi_failure *failure,
                       const tpi_invocation *invocation);

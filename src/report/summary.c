@@ -23,3 +23,16 @@ void tpi_write_summary(FILE *out, const tpi_driver *driver, bool is_quiet, bool 
     if (error[0])
         fprintf(out, "tierparity: error: %s\n", error);
 }
+
+size_t tpi_write_totals(FILE *out, const tpi_report *report)
+{
+    size_t passed = 0;
+    size_t failed = 0;
+    for (size_t i = 0; i < report->count; i++) {
+        passed += report->verdicts[i].outcome == TPI_PASSED;
+        failed += tpi_failed(&report->verdicts[i]);
+    }
+    fprintf(out, "%zu passed, %zu failed, %zu skipped\n", passed, failed,
+            report->count - passed - failed);
+    return failed;
+}

@@ -9,4 +9,7 @@
 /* The matrix, the notes on records and the run's error. If it is quiet, only what is amiss. */
 void tpi_write_summary(FILE *out, const tpi_driver *driver, bool is_quiet, bool colour);
 
+/* A line such as "5 passed, 1 failed, 2 skipped". Returns how many failed. */
+size_t tpi_write_totals(FILE *out, const tpi_report *report);
+
 #endif

@@ -114,6 +114,11 @@ void tp_pass_assertion_(void)
     tpi_count_check();
 }
 
+unsigned tpi_linked_frameworks(void)
+{
+    return (google_test_report ? TPI_GOOGLE_TEST : 0) | (catch2_report ? TPI_CATCH2 : 0);
+}
+
 static void refuse_assertion(void)
 {
     tpi_fail_side("an assertion of GoogleTest or Catch2 was reached. Those work only under a "

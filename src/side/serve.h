@@ -12,6 +12,9 @@ _Noreturn void tpi_serve(int file);
 
 bool tpi_is_side(void);
 
+/* Those that the program is linked with, as TPI_GOOGLE_TEST and TPI_CATCH2. */
+unsigned tpi_linked_frameworks(void);
+
 /* For a fixture or a route's function. Each tells the engine, and ends the process. */
 _Noreturn void tpi_fail_side(const char *reason);
 _Noreturn void tpi_skip_side(const char *reason);

@@ -117,10 +117,13 @@ END
 }
 
 boot() {
+    # Bochs 3.0 looks for this under a name that Debian does not give it.
+    local video=(/usr/share/bochs/VGABIOS-lgpl-latest*)
     cat >"$work/bochsrc" <<END
 cpu: model=$model, ips=100000000, reset_on_triple_fault=0
 megs: 1024
 clock: sync=none
+vgaromimage: file=${video[0]}
 display_library: term
 sound: driver=dummy
 ata0-master: type=cdrom, path=disc.iso, status=inserted

@@ -14,8 +14,21 @@ has() {
     command -v "$1" >/dev/null
 }
 
-# build COMPILER ARGUMENT...: makes ./suite, without a warning.
+# once PATTERN
+once() {
+    [[ $(grep -Ec -- "$1" "$output") == 1 ]] || give_up "not exactly one line matches: $1"
+}
+
+# with_fault COMMAND...: meanwhile, the consumers' library gives another result on each tier.
+with_fault() {
+    cp library/gain.c gain.correct
+    sed -i 's/TP_CALL(scale, out, in, factor/& + (float)tp_current_tier()/' library/gain.c
+    "$@"
+    cp gain.correct library/gain.c
+}
+
+# build COMPILER ARGUMENT...: makes ./suite, without a warning. $module is the one that it links.
 build() {
     # shellcheck disable=SC2046 # The flags are words.
-    run 0 "$@" -Wall -Wextra -Wpedantic -Werror -ffp-contract=off -o suite $(pkg-config --cflags --libs tierparity)
+    run 0 "$@" -Wall -Wextra -Wpedantic -Werror -ffp-contract=off -o suite $(pkg-config --cflags --libs "${module:-tierparity}")
 }

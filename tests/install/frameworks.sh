@@ -6,11 +6,6 @@ pkg-config --exists gtest_main catch2 || skip "GoogleTest or Catch2 is not insta
 source=$srcdir/tests/install/frameworks.cpp
 place='^  .*frameworks.cpp:[0-9]+: '
 
-# once PATTERN
-once() {
-    [[ $(grep -Ec -- "$1" "$output") == 1 ]] || give_up "not exactly one line matches: $1"
-}
-
 # fails BODY PATTERN...: and only the first process gets back to the framework. The status of a
 # failure depends on Catch2's version.
 fails() {
@@ -37,7 +32,7 @@ reports_assertions() {
     fails fini 'at its end: .*frameworks.cpp:[0-9]+' 'is\("fini"\)'
     fails exception 'uncaught exception: from a fixture'
     [[ $version == 2 ]] || fails skip "$place" 'cannot be skipped' 'not today'
-    [[ $version == gtest ]] || fails section 'inside TP_CHECK, Catch2'
+    [[ $version == gtest ]] || fails section 'or a ParityTest, Catch2'
     [[ $version != gtest ]] || fails unseen 'compared nothing'
 }
 

@@ -1,7 +1,7 @@
-/* A suite for the library's public function. */
+/* A suite for the library's public function. It builds with Criterion, and without. */
 #include "gain.h"
 
-#include <tierparity/criterion.h>
+#include <tierparity/parity.h>
 
 ParityTest(gain, wrapper)
 {

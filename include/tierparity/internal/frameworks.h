@@ -1,4 +1,4 @@
-/* Makes the assertions of GoogleTest and Catch2 fail a TP_CHECK. Nothing here is interface.
+/* Makes the assertions of GoogleTest and Catch2 fail a parity test. Nothing here is interface.
  *
  * A body runs in a side: a process whose own record of failures nobody reads. So each side first
  * has the framework send its results to the library instead.
@@ -34,8 +34,8 @@ namespace tpi_frameworks
 /* TP_CHECK can only return true or false, and true would pass the caller's test. */
 inline void refuse_skip(const char *file, unsigned line, const std::string &reason)
 {
-    const std::string text = "a test cannot be skipped inside TP_CHECK. Skip before it, or drop "
-                             "one case with tp_assume.\n";
+    const std::string text = "a test cannot be skipped inside TP_CHECK or a ParityTest. Skip "
+                             "before a TP_CHECK, or drop one case with tp_assume.\n";
     tp_fail_assertion_(file, line, (text + reason).c_str());
 }
 
@@ -129,11 +129,11 @@ using element =
 
 /* The type of a parameter of a member of Base, counted from 1; 0 gives the type that it returns. */
 #define TPI_TYPE(member, index) element<index, decltype(signature(&Base::member))>
-#define TPI_REFUSE(member, parameters)                                 \
-    TPI_TYPE(member, 0) member parameters override                     \
-    {                                                                  \
-        tp_fail_side_("inside TP_CHECK, Catch2 2 has its assertions, " \
-                      "INFO and CAPTURE, but not " #member);           \
+#define TPI_REFUSE(member, parameters)                                                 \
+    TPI_TYPE(member, 0) member parameters override                                     \
+    {                                                                                  \
+        tp_fail_side_("inside TP_CHECK or a ParityTest, Catch2 2 has its assertions, " \
+                      "INFO and CAPTURE, but not " #member);                           \
     }
 #define TPI_REFUSE_0(member) TPI_REFUSE(member, () const)
 #define TPI_REFUSE_1(member) TPI_REFUSE(member, (TPI_TYPE(member, 1)))
@@ -306,7 +306,7 @@ struct catch3 : Catch::EventListenerBase {
     void sectionStarting(const Catch::SectionInfo &) override
     {
         if (sections++)
-            tp_fail_side_("inside TP_CHECK, Catch2 has no SECTION");
+            tp_fail_side_("inside TP_CHECK or a ParityTest, Catch2 has no SECTION");
     }
     int sections = 0;
 
@@ -340,7 +340,8 @@ struct catch3 : Catch::EventListenerBase {
 #define TPI_CATCH3_TYPE() tpi_frameworks::catch3
 #else
 template <bool is_early> struct late_catch3 : absent {
-    static_assert(is_early, "TP_CHECK needs Catch2 3 to be included before tierparity's headers");
+    static_assert(is_early,
+                  "a parity test needs Catch2 3 to be included before tierparity's headers");
 };
 #define TPI_CATCH3_TYPE() tpi_frameworks::late_catch3<false>
 #endif

@@ -4,6 +4,7 @@
 
 #include "kernel.h"
 #include "probe.h"
+#include "unique.h"
 
 #ifdef __cplusplus
 #include <utility>

@@ -7,7 +7,6 @@
 #define TPI_UNWRAP(...) __VA_ARGS__
 #define TPI_NOTHING(...)
 #define TPI_APPLY(macro, ...) macro(__VA_ARGS__)
-#define TPI_UNIQUE TPI_PASTE(tp_local_, __COUNTER__)
 
 #ifdef __cplusplus
 #define TPI_STATIC_ASSERT static_assert

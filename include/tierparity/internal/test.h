@@ -55,6 +55,30 @@ TP_API const ParityTest_options tp_unset_test_options_;
 /* Fills one of `slots` for each tier. */
 TP_API void tp_register_test_(const tp_test_ *test, struct criterion_test **slots);
 
+typedef enum tp_news_ {
+    TPI_REPORT_PASS,
+    TPI_REPORT_FAILURE,
+    TPI_REPORT_SKIP
+} tp_news_;
+
+/* Tells a framework of a pass, of a skip, or of each failure. */
+typedef void tp_reporter_(const tp_test_ *test, tp_news_ news, const char *text);
+
+/* A C++ test framework that runs the program's registered tests. */
+typedef struct tp_framework_ {
+    void (*add_test)(const tp_test_ *test);
+    /* The argument with which the program would run only its present test; or an empty text. */
+    const char *(*selector)(void);
+    int (*main)(int argc, char **argv); /* may be null */
+} tp_framework_;
+
+/* False if the program has another already. */
+TP_API bool tp_use_framework_(const tp_framework_ *framework);
+
+/* With `has_other_tests`, the program does not fail if this CPU can run none of its parity tests.
+ */
+TP_API void tp_run_test_(const tp_test_ *test, tp_reporter_ *report, bool has_other_tests);
+
 TP_API bool tp_check_(const tp_test_ *test);
 TP_API void tp_uncaught_exception_(const char *what);
 
@@ -62,6 +86,12 @@ TP_API void tp_uncaught_exception_(const char *what);
 TP_API void tp_fail_assertion_(const char *file, unsigned line, const char *message);
 TP_API void tp_pass_assertion_(void);
 TP_API __attribute__((noreturn)) void tp_fail_side_(const char *reason);
+
+/* An empty message stands for the assertion's `source`. */
+TP_API __attribute__((noreturn, format(printf, 4, 5))) void
+tp_stop_at_assertion_(const char *file, unsigned line, const char *source, const char *format, ...);
+#define TPI_MESSAGE_0(condition) "%s", ""
+#define TPI_MESSAGE_1(condition, ...) __VA_ARGS__
 
 #if defined __cplusplus && defined __cpp_exceptions
 #include <exception>
@@ -102,5 +132,12 @@ TP_API __attribute__((noreturn)) void tp_fail_side_(const char *reason);
         setup;                                                                   \
         tp_register_test_(&tp_test_##id, tp_slots_##id);                         \
     }
+
+#define TPI_PARITY_TEST(...) TPI_PARITY_TEST_(__VA_ARGS__)
+#define TPI_PARITY_TEST_(suite, name, ...)                                                      \
+    static void tp_case_##suite##_##name(void);                                                 \
+    static tp_test_ tp_test_##suite##_##name;                                                   \
+    TPI_REGISTER(suite##_##name, suite, name, tp_case_##suite##_##name(), (void)0, __VA_ARGS__) \
+    static void tp_case_##suite##_##name(void)
 
 #endif

@@ -1,0 +1,15 @@
+// The suite of test.c under GoogleTest. The ParityKernel in gain.c becomes one of its tests too.
+#include "gain.h"
+
+#include <tierparity/gtest.h>
+#include <vector>
+
+ParityTest(gain, wrapper)
+{
+    TP_LENGTH(n, .max = 1000);
+    TP_VALUE(float, factor);
+    TP_IN(float, in, n);
+    std::vector<float> out(n);
+    gain(out.data(), in, factor, n);
+    TP_RESULT_ARRAY(out.data(), out.size());
+}
