@@ -4,6 +4,7 @@
 #include "base/arithmetic.h"
 #include "hooks.h"
 #include "registry.h"
+#include "report/soak.h"
 #include "report/verdict.h"
 
 #include <criterion/internal/ordered-set.h>
@@ -143,7 +144,7 @@ bool tpi_start_publishing(tpi_driver *driver, size_t most_verdicts,
     state.logger = logger;
     state.tests = calloc(most_verdicts + 1, sizeof *state.tests);
 
-    driver->sink = (tpi_sink){announce, log_results};
+    driver->sink = (tpi_sink){announce, log_results, tpi_show_soak_progress};
     return state.tests;
 }
 

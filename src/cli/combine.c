@@ -8,6 +8,7 @@
 #include "report/verdict.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -66,6 +67,9 @@ bool tpi_load_report(const char *path, tpi_report *report)
 bool tpi_combine(tpi_report *whole, const tpi_report *part, bool is_of_all_shards)
 {
     whole->run.failed_tests += part->run.failed_tests;
+    whole->run.soak_limit = fmax(whole->run.soak_limit, part->run.soak_limit);
+    whole->run.soak_seconds += part->run.soak_seconds;
+    whole->run.interrupted |= part->run.interrupted;
     if (part->run.error[0] && !part->run.ran_nothing)
         TPI_SET_TEXT(whole->run.error, part->run.error);
     if (!part->count)

@@ -4,6 +4,7 @@
 #include "cli/command.h"
 #include "cli/model.h"
 #include "cli/pass.h"
+#include "os/interrupt.h"
 #include "report/verdict.h"
 
 #include <fnmatch.h>
@@ -95,7 +96,8 @@ static bool run_suite(matrix *self, const tpi_suite *suite)
     self->whole.run.selection += first.report.run.selection;
 
     const tpi_tier_set wanted = tpi_matrix_columns(&first.report) & selected_tiers(self, suite);
-    for (tp_tier tier = suite->baseline + !is_native; going && tier < TP_TIER_COUNT; tier++) {
+    for (tp_tier tier = suite->baseline + !is_native;
+         going && !tpi_is_interrupted() && tier < TP_TIER_COUNT; tier++) {
         const tpi_tier_set scalar = tier == suite->baseline ? tpi_tier_bit(TP_TIER_SCALAR) : 0;
         tpi_pass pass = {.suite = suite,
                          .model = tpi_oldest_model(tier),
@@ -139,11 +141,20 @@ static int run_suites(matrix *self, char *const paths[], size_t count, tpi_outpu
     for (size_t i = 0; i < count; i++)
         if (!tpi_open_suite(paths[i], &suites[i]) || !tpi_qemu_is_ready(&suites[i]))
             return TPI_EXIT_ERROR;
+    /* Only native runs soak, and they share the time. */
+    size_t native_count = 0;
     for (size_t i = 0; i < count; i++)
+        native_count += suites[i].architecture == TPI_ARCH_HOST;
+    self->settings.soak_limit /= native_count ? (double)native_count : 1;
+    if (self->settings.soak_limit > 0)
+        tpi_catch_interrupts();
+    for (size_t i = 0; i < count && !tpi_is_interrupted(); i++)
         if (selected_tiers(self, &suites[i]) && !run_suite(self, &suites[i]))
             return TPI_EXIT_ERROR;
 
     tpi_run *const whole = &self->whole.run;
+    if (tpi_is_interrupted() && !whole->error[0])
+        TPI_SET_TEXT(whole->error, "the matrix was interrupted before all its runs were over");
     tpi_check_coverage(&self->whole);
     if (self->idle_suite && !whole->error[0]) {
         whole->ran_nothing = true;

@@ -3,10 +3,12 @@
 
 #include "cli/combine.h"
 #include "cli/command.h"
+#include "os/interrupt.h"
 #include "tier/list.h"
 
 #include <errno.h>
 #include <inttypes.h>
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
@@ -42,6 +44,9 @@ static void set_environment(const tpi_pass *pass, const tpi_settings *settings, 
         const tpi_effort effort = settings->effort == TPI_THOROUGH ? TPI_DEFAULT : TPI_QUICK;
         setenv("TIERPARITY_EFFORT", tpi_effort_names[effort], 1);
         unsetenv("TIERPARITY_BENCH");
+    } else if (settings->soak_limit > 0) {
+        snprintf(text, sizeof text, "%.3fs", fmax(settings->soak_limit, 0.001));
+        setenv("TIERPARITY_EFFORT", text, 1);
     }
 }
 
@@ -53,6 +58,20 @@ static int become_suite(const tpi_pass *pass, char *arguments[])
         return tpi_exec_suite_on(pass->model, pass->suite, arguments);
     }
     return tpi_exec_suite_under("", pass->suite, arguments);
+}
+
+/* An interruption is passed on, so that a soak ends and leaves its report. */
+static pid_t await_suite(pid_t child, int *status, bool soaks)
+{
+    const useconds_t interval = 50000;
+    pid_t ended = 0;
+    while (soaks && !tpi_is_interrupted() && (ended = waitpid(child, status, WNOHANG)) == 0)
+        usleep(interval);
+    if (ended)
+        return ended;
+    if (soaks)
+        kill(child, SIGTERM);
+    return waitpid(child, status, 0);
 }
 
 bool tpi_run_pass(tpi_pass *pass, const tpi_settings *settings, char *arguments[])
@@ -72,7 +91,8 @@ bool tpi_run_pass(tpi_pass *pass, const tpi_settings *settings, char *arguments[
     int status = 0;
     struct stat file;
     bool reported = false;
-    if (child < 0 || waitpid(child, &status, 0) < 0 || stat(path, &file) != 0) {
+    if (child < 0 || await_suite(child, &status, settings->soak_limit > 0) < 0 ||
+        stat(path, &file) != 0) {
         tpi_complain("cannot run %s: %s", pass->suite->path, strerror(errno));
     } else if (file.st_size == 0) {
         tpi_show_output(pass);

@@ -43,6 +43,11 @@ static bool are_alike(const tpi_parts *parts, const tpi_report *a, const tpi_rep
                              "%.256s has seed %" PRIu64 ", and %.256s has %" PRIu64
                              "; give every shard the same TIERPARITY_SEED",
                              path_of(parts, a), a->run.seed, path_of(parts, b), b->run.seed);
+    if (a->run.effort == b->run.effort && a->run.soak_limit != b->run.soak_limit)
+        return tpi_fail_with(error,
+                             "%.256s and %.256s were given unlike times; give every shard the same "
+                             "TIERPARITY_EFFORT",
+                             path_of(parts, a), path_of(parts, b));
     return a->run.effort == b->run.effort ||
            tpi_fail_with(error,
                          "%.256s has %s effort, and %.256s has %s; give every shard the same "

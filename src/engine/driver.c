@@ -1,10 +1,13 @@
 /* The driver runs a list of tests, and hands their results to a sink. */
 #include "engine/driver.h"
 
+#include "base/clock.h"
 #include "engine/shard.h"
+#include "engine/soak.h"
 #include "engine/unlisted.h"
 #include "engine/worker.h"
 #include "os/emulation.h"
+#include "os/interrupt.h"
 #include "tier/list.h"
 
 #include <errno.h>
@@ -105,6 +108,8 @@ static bool publish(const tpi_driver *driver, tpi_listed_test *listed,
                     const tpi_listed_test *parameters, size_t count)
 {
     tpi_conclude_verdicts(listed, parameters, count);
+    listed->soaking |= tpi_tiers_to_soak(driver, listed);
+    listed->due &= ~listed->soaking;
     if (driver->sink.finished)
         driver->sink.finished(listed);
     return !driver->stops_at_failure || !tpi_has_failed(listed);
@@ -134,7 +139,8 @@ static bool finish_waiting(const tpi_driver *driver, bool goes_on)
     return goes_on;
 }
 
-/* Returns the number of a worker that has something to say, or `count` if none has a job. */
+/* Returns the number of a worker that has something to say, or `count` if none has a job or the run
+ * is interrupted. */
 static size_t await_worker(const tpi_worker *workers, tpi_listed_test *const *jobs, size_t count)
 {
     struct pollfd sockets[count + 1];
@@ -143,7 +149,9 @@ static size_t await_worker(const tpi_worker *workers, tpi_listed_test *const *jo
         sockets[i] = (struct pollfd){.fd = jobs[i] ? workers[i].socket : -1, .events = POLLIN};
         is_busy = is_busy || jobs[i];
     }
-    while (is_busy && poll(sockets, count, -1) < 0)
+    /* Another thread may be the one that gets a signal. */
+    const int milliseconds = 250;
+    while (is_busy && !tpi_is_interrupted() && poll(sockets, count, milliseconds) <= 0)
         continue;
     size_t ready = 0;
     while (ready < count && !(jobs[ready] && sockets[ready].revents))
@@ -172,6 +180,7 @@ static bool run_round(tpi_driver *driver, tpi_worker *workers, size_t count)
             goes_on = finish(driver, jobs[i]);
             jobs[i] = NULL;
         } else {
+            goes_on = !count || !tpi_is_interrupted();
             break;
         }
     }
@@ -195,16 +204,36 @@ static bool add_unlisted_tiers(tpi_driver *driver)
     return has_added;
 }
 
-/* An added tier may reach further kernels, so there can be several rounds. */
-static void run_rounds(tpi_driver *driver, size_t worker_count)
+/* An added tier may reach further kernels, so there can be several rounds. Returns whether the run
+ * goes on. */
+static bool run_rounds(tpi_driver *driver, size_t worker_count)
 {
     tpi_worker workers[worker_count + 1];
     memset(workers, 0, sizeof workers);
-    while (run_round(driver, workers, worker_count) && !driver->settings.replaying &&
+    bool goes_on;
+    while ((goes_on = run_round(driver, workers, worker_count)) && !driver->settings.replaying &&
            add_unlisted_tiers(driver))
         continue;
     for (size_t i = 0; i < worker_count; i++)
         tpi_end_worker(&workers[i]);
+    return goes_on;
+}
+
+static void run_plans_and_soak(tpi_driver *driver, size_t worker_count)
+{
+    tpi_run *const run = &driver->report.run;
+    const double end = tpi_wall_seconds() + run->soak_limit;
+    /* Without workers, a side would inherit the handler, and no job could be stopped. */
+    const bool catches_early = run->soak_limit > 0 && worker_count;
+    if (catches_early)
+        tpi_catch_interrupts();
+    const bool goes_on = run_rounds(driver, worker_count);
+    if (!goes_on && catches_early && tpi_is_interrupted())
+        tpi_fail_with(run->error, "the run was interrupted before every test had had the plan");
+    if (run->soak_limit > 0)
+        tpi_soak(driver, goes_on ? end : 0);
+    if (catches_early)
+        tpi_release_interrupts();
 }
 
 static size_t room_for_verdicts(const tpi_listed_test *listed)
@@ -257,7 +286,7 @@ void tpi_drive(tpi_driver *driver, tpi_listed_test *tests, size_t count)
     driver->tests = tests;
     driver->test_count = count;
     /* Another test beside it would disturb a timing. */
-    run_rounds(driver, tpi_min(driver->worker_count, driver->settings.bench ? 1 : count));
+    run_plans_and_soak(driver, tpi_min(driver->worker_count, driver->settings.bench ? 1 : count));
     gather_verdicts(driver);
 }
 

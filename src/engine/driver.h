@@ -10,11 +10,20 @@
 #include "engine/job.h"
 #include "engine/records.h"
 
-/* Either may be null. They are called for the due tiers of a test, if it has any, and again for
+typedef struct tpi_soak_progress {
+    const tp_test_ *test; /* whose turn it is */
+    double seconds_left;
+    uint64_t cases; /* of the turns that are over */
+    size_t failures;
+} tpi_soak_progress;
+
+/* Each may be null. They are called for the due tiers of a test, if it has any, and again for
  * those that are added. */
 typedef struct tpi_sink {
     void (*started)(tpi_listed_test *listed);
     void (*finished)(tpi_listed_test *listed);
+    /* A few times a second during a soak, and with null before any other call. */
+    void (*soaking)(const tpi_soak_progress *progress);
 } tpi_sink;
 
 typedef struct tpi_driver {

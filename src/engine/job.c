@@ -76,6 +76,8 @@ static void run_cases(tpi_search *search)
     tpi_single_source replay = tpi_single_case(&first, TPI_ALL_TIERS);
     if (settings->replaying)
         tpi_run_source(search, &replay.source, &(tpi_purpose){.take = take_planned});
+    else if (search->job->soak.seconds > 0)
+        tpi_soak_tiers(search);
     else
         follow_plan_and_sweep(search);
 }
@@ -151,6 +153,14 @@ static void run_phases(tpi_search *search)
     tpi_offer_to_debugger(search);
 }
 
+/* What the test proves as a whole has been judged after its plan. */
+static void run_soak_phases(tpi_search *search)
+{
+    run_cases(search);
+    tpi_explain_failures(search);
+    tpi_end_sides(search, (char[TPI_NAME_SIZE]){""});
+}
+
 static void conclude(const tpi_search *search, const tpi_tier_run *run)
 {
     tpi_verdict *const verdict = run->verdict;
@@ -181,7 +191,10 @@ static void search_tiers(tpi_search *search)
     find_vector_lengths(&search->plan, job->running);
     search->is_visiting = job->portion.index;
     search->group_count = 1;
-    run_phases(search);
+    if (job->soak.seconds > 0)
+        run_soak_phases(search);
+    else
+        run_phases(search);
     for (size_t i = search->group_count; i-- > 0;)
         tpi_close_group(search->groups[i]);
     TPI_EACH_TIER(tier, search->leaders)

@@ -4,10 +4,21 @@
 
 #include "engine/tiers.h"
 #include "side/side.h"
+#include "source/soak.h"
 #include "source/sweep.h"
 
 /* Is told how far a long sweep has come, and at its end that the fraction is 1. */
 typedef void tpi_progress_shower(const tp_test_ *test, double fraction, double seconds);
+
+/* One test's turn in a soak. */
+typedef struct tpi_soak_slice {
+    double seconds; /* 0 for a job that runs the plan instead */
+    uint64_t round;
+    tpi_soak_limits limits;
+    /* Is asked many times a second. A worker puts its own in its place. */
+    bool (*should_stop)(void *context);
+    void *context;
+} tpi_soak_slice;
 
 typedef struct tpi_job {
     const tpi_test *test;
@@ -22,6 +33,7 @@ typedef struct tpi_job {
     tpi_progress_shower *show_progress;
     /* The cases that TIERPARITY_AGAINST has for it, inflated. `bytes` is null if it has none. */
     tpi_cursor recorded;
+    tpi_soak_slice soak;
 } tpi_job;
 
 /* What a test framework wants to know of a tier, beyond its verdict. */

@@ -22,6 +22,7 @@ typedef struct tpi_listed_test {
     tpi_test_tiers tiers;
     tpi_tier_set running;
     tpi_tier_set due; /* the tiers that the driver is working on: at first all, then those added */
+    tpi_tier_set soaking;  /* they have passed the plan, and the sink has yet to hear of them */
     tpi_verdict *verdicts; /* in the report, in the order of their tiers */
     size_t verdict_count;
     tpi_tier_figures figures[TP_TIER_COUNT];

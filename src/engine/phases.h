@@ -8,6 +8,9 @@
 /* Runs a portion of every value of the body's .exhaustive inputs. */
 void tpi_sweep_tiers(tpi_search *search, tpi_portion portion);
 
+/* Runs the job's slice of a soak, in place of the plan. */
+void tpi_soak_tiers(tpi_search *search);
+
 /* TIERPARITY_BENCH: times the first of the plan's combinations that tp_assume keeps. */
 void tpi_time_tiers(tpi_search *search);
 

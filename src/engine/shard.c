@@ -14,9 +14,10 @@ static void keep_worse(tpi_worst *worst, const tpi_worst *other)
         *worst = *other;
 }
 
-static void add_counts(tpi_verdict *verdict, const tpi_verdict *part)
+void tpi_add_counts(tpi_verdict *verdict, const tpi_verdict *part)
 {
     verdict->cases += part->cases - part->dropped;
+    verdict->soak_cases += part->soak_cases;
     verdict->known += part->known;
     verdict->compared += part->compared;
     verdict->not_compared += part->not_compared;
@@ -36,7 +37,7 @@ static void add_part(tpi_verdict *verdict, const tpi_verdict *part)
 {
     tpi_sweep *const sweep = &verdict->sweep;
     tpi_add_histogram(&verdict->histogram, &part->histogram);
-    add_counts(verdict, part);
+    tpi_add_counts(verdict, part);
     sweep->done += part->sweep.done;
     sweep->unchecked += part->sweep.unchecked;
     keep_worse(&sweep->worst, &part->sweep.worst);

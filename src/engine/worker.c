@@ -9,6 +9,7 @@
 #include "result/serial.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/socket.h>
@@ -110,6 +111,17 @@ static void close_in_fork(void)
     drivers_socket = -1;
 }
 
+static bool is_readable(int socket, double seconds)
+{
+    return poll(&(struct pollfd){.fd = socket, .events = POLLIN}, 1, (int)(1000 * seconds)) > 0;
+}
+
+/* During a job the driver sends nothing, but it may close its half of the socket. */
+static bool is_asked_to_stop(void *context __attribute__((unused)))
+{
+    return is_readable(drivers_socket, 0);
+}
+
 /* Null, or why this process can run no job. */
 static const char *prepare(const tpi_cpu *drivers_cpu, const tpi_test *test)
 {
@@ -131,6 +143,7 @@ static void answer(tpi_cursor request, tpi_bytes *reply)
     tpi_job job;
     tpi_settings settings;
     tpi_test *const test = take_job(&request, &cpu, &job, &settings);
+    job.soak.should_stop = is_asked_to_stop;
     const char *const problem = prepare(&cpu, test);
     /* A constructor may have changed them, as in anything that is linked with -ffast-math. */
     tpi_write_modes(tpi_default_modes());
@@ -197,6 +210,16 @@ bool tpi_give_job(tpi_worker *worker, const tpi_job *job, char error[TPI_TEXT_SI
     tpi_fail_with(error, "cannot reach a worker: %s", strerror(errno));
     tpi_end_worker(worker);
     return false;
+}
+
+bool tpi_await_result(const tpi_worker *worker, double seconds)
+{
+    return is_readable(worker->socket, seconds);
+}
+
+void tpi_ask_to_stop(const tpi_worker *worker)
+{
+    shutdown(worker->socket, SHUT_WR);
 }
 
 bool tpi_take_result(tpi_worker *worker, tpi_tier_set running, tpi_job_result *result,

@@ -18,6 +18,12 @@ typedef struct tpi_worker {
 /* Starts the process if there is none. On failure, there is none afterwards. */
 bool tpi_give_job(tpi_worker *worker, const tpi_job *job, char error[TPI_TEXT_SIZE]);
 
+/* Whether tpi_take_result would not have to wait, after at most this long. */
+bool tpi_await_result(const tpi_worker *worker, double seconds);
+
+/* Ends its slice of a soak early. It still gives the result, but takes no further job. */
+void tpi_ask_to_stop(const tpi_worker *worker);
+
 /* Waits for the job that was given. If the process has died, it returns false and says how. */
 bool tpi_take_result(tpi_worker *worker, tpi_tier_set running, tpi_job_result *result,
                      char how[TPI_TEXT_SIZE]);

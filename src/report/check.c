@@ -1,6 +1,7 @@
 /* TP_CHECK: a run of one test, without Criterion. */
 #include "os/process.h"
 #include "report/matrix.h"
+#include "report/soak.h"
 #include "report/summary.h"
 #include "report/sweep.h"
 #include "report/verdict.h"
@@ -72,7 +73,7 @@ bool tp_check_(const tp_test_ *test)
     tpi_driver driver = {.extent = TPI_ONE_OF_MANY,
                          .may_run_nothing = true,
                          .show_progress = tpi_show_progress,
-                         .sink = {.finished = print_failures}};
+                         .sink = {.finished = print_failures, .soaking = tpi_show_soak_progress}};
     tpi_open_driver(&driver);
     const bool uses_record = driver.settings.record[0] || driver.settings.against[0];
     tpi_listed_test listed = {

@@ -1,6 +1,7 @@
 /* The test-by-tier matrix, and the notes under it. */
 #include "report/matrix.h"
 
+#include "report/soak.h"
 #include "report/sweep.h"
 #include "report/timing.h"
 #include "report/verdict.h"
@@ -214,6 +215,7 @@ void tpi_write_matrix(FILE *out, const tpi_report *report, bool colour)
     fputc('\n', out);
     write_legend(out, report);
     write_vector_lengths(out, report);
+    tpi_write_soak(out, report);
     for (size_t i = 0; i < report->count; i++)
         tpi_write_notes(out, &report->verdicts[i]);
     for (size_t i = 0; i < report->count; i++)

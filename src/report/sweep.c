@@ -4,27 +4,34 @@
 #include "report/verdict.h"
 
 #include <inttypes.h>
-#include <math.h>
+#include <stdarg.h>
 #include <unistd.h>
 
 enum {
-    MINUTE = 60,
-    PROGRESS_SIZE = 128,
+    LINE_SIZE = 80
 };
 
-void tpi_show_progress(const tp_test_ *test, double fraction, double seconds)
+void tpi_show_progress_line(const char *format, ...)
 {
     if (!isatty(STDERR_FILENO))
         return;
-    char line[PROGRESS_SIZE] = "";
-    if (fraction < 1) {
-        const double left = ceil(seconds * (1 - fraction) / fraction);
-        snprintf(line, sizeof line, "%.20s%s%.24s: swept %d%%, %.0f:%02.0f left", test->suite,
-                 test->suite[0] ? "/" : "", test->name, (int)(100 * fraction), floor(left / MINUTE),
-                 fmod(left, MINUTE));
-    }
+    char line[LINE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
     /* In one write, with the cursor left where any other output will cover it. */
     fprintf(stderr, "\r%s\033[K\r", line);
+}
+
+void tpi_show_progress(const tp_test_ *test, double fraction, double seconds)
+{
+    if (fraction >= 1)
+        tpi_show_progress_line("%s", "");
+    else
+        tpi_show_progress_line("%.20s%s%.24s: swept %d%%, %s left", test->suite,
+                               test->suite[0] ? "/" : "", test->name, (int)(100 * fraction),
+                               tpi_duration_text(seconds * (1 - fraction) / fraction).text);
 }
 
 static void write_input(FILE *out, const tpi_scalar *input)

@@ -41,3 +41,17 @@ tpi_value_text tpi_decimal_and_hex(tp_type type, uint64_t bits)
              tpi_is_float(type) || tpi_size_of(type) < 4 ? 2 * (int)tpi_size_of(type) : 1, bits);
     return out;
 }
+
+tpi_value_text tpi_duration_text(double seconds)
+{
+    const uint32_t sixty = 60;
+    const uint32_t whole = (uint32_t)fmax(fmin(ceil(seconds), UINT32_MAX), 0);
+    const uint32_t minutes = whole / sixty;
+    tpi_value_text out;
+    if (minutes < sixty)
+        snprintf(out.text, sizeof out.text, "%u:%02u", minutes, whole % sixty);
+    else
+        snprintf(out.text, sizeof out.text, "%u:%02u:%02u", minutes / sixty, minutes % sixty,
+                 whole % sixty);
+    return out;
+}

@@ -19,6 +19,9 @@ tpi_value_text tpi_decimal(tp_type type, uint64_t bits);
 /* Such as "1.5 (0x3fc00000)". */
 tpi_value_text tpi_decimal_and_hex(tp_type type, uint64_t bits);
 
+/* Such as "1:05" or "7:59:30", rounded up. */
+tpi_value_text tpi_duration_text(double seconds);
+
 static inline const char *tpi_plural(uint64_t count)
 {
     return count == 1 ? "" : "s";

@@ -21,6 +21,9 @@ typedef struct tpi_run {
     tpi_architecture architecture;
     uint64_t seed;
     tpi_effort effort;
+    double soak_limit;   /* the seconds that TIERPARITY_EFFORT gave the whole run, or 0 */
+    double soak_seconds; /* those of them that went to the soak */
+    bool interrupted;    /* a signal ended the soak early */
     bool strict;
     unsigned shard; /* from 1 */
     unsigned shard_count;

@@ -90,6 +90,7 @@ typedef struct tpi_verdict {
     char probed[TPI_NAME_SIZE]; /* the library's own name for the tier, from a route's probe */
     bool declared;              /* false for a plain body */
     uint64_t cases;
+    uint64_t soak_cases; /* those of them that came from a soak */
     uint64_t dropped;
     uint64_t known;    /* cases whose failure tp_known expected */
     uint64_t compared; /* elements */

@@ -16,6 +16,7 @@ enum {
     DEFAULT_SEED = 1,
     MOST_SHARDS = 65536,
     MOST_TYPING_ERRORS = 2,
+    LONGEST_SOAK = 366 * 86400, /* in seconds */
 };
 
 /* Each parser takes a value without surrounding white space, and returns null or what it wants. */
@@ -61,15 +62,70 @@ static const char *parse_seed(tpi_settings *settings, const char *value,
     return rest && !*rest ? NULL : "give a number from 0 to 2^64 - 1, or random";
 }
 
+/* Reads digits, perhaps with a point, whatever the locale. Returns the rest, or null. */
+static const char *read_decimal(const char *text, double *number)
+{
+    double unit = 1;
+    const char *rest = text;
+    for (*number = 0; isdigit((unsigned char)*rest); rest++)
+        *number = 10 * *number + (*rest - '0');
+    if (rest == text)
+        return NULL;
+    if (*rest == '.')
+        for (rest++; isdigit((unsigned char)*rest); rest++)
+            *number += (*rest - '0') * (unit /= 10);
+    return rest;
+}
+
+/* 0 if the word is no unit. Each may be cut short, and "ms" is none of them. */
+static double seconds_of_unit(const char *word, size_t length)
+{
+    static const struct {
+        const char *name;
+        double seconds;
+    } units[] = {{"seconds", 1},  {"secs", 1},   {"minutes", 60}, {"mins", 60},
+                 {"hours", 3600}, {"hrs", 3600}, {"days", 86400}};
+    for (size_t i = 0; length && i < sizeof units / sizeof *units; i++)
+        if (strncasecmp(word, units[i].name, length) == 0)
+            return units[i].seconds;
+    return 0;
+}
+
+/* Of a time such as "90s" or "1h 30m"; 0 if it is none. */
+static double seconds_of(const char *text)
+{
+    double total = 0;
+    while (*text) {
+        double number;
+        text = read_decimal(text, &number);
+        if (!text)
+            return 0;
+        text += strspn(text, " \t");
+        const size_t length = strcspn(text, " \t0123456789");
+        const double unit = seconds_of_unit(text, length);
+        if (unit == 0)
+            return 0;
+        total += number * unit;
+        text += length + strspn(text + length, " \t");
+    }
+    return total;
+}
+
 static const char *parse_effort(tpi_settings *settings, const char *value,
                                 char *scratch __attribute__((unused)))
 {
     for (tpi_effort effort = 0; effort < TPI_EFFORT_COUNT; effort++)
         if (strcasecmp(value, tpi_effort_names[effort]) == 0) {
             settings->effort = effort;
+            settings->soak_limit = 0;
             return NULL;
         }
-    return "give quick, default or thorough";
+    const double seconds = seconds_of(value);
+    if (!(seconds > 0 && seconds <= LONGEST_SOAK))
+        return "give quick, default or thorough, or a time such as 90s, 10m or 8h";
+    settings->effort = TPI_DEFAULT;
+    settings->soak_limit = seconds;
+    return NULL;
 }
 
 static const char *parse_switch(bool *on, const char *value)
@@ -219,6 +275,7 @@ void tpi_start_run(tpi_run *run, const tpi_settings *settings)
         .architecture = TPI_ARCH_HOST,
         .seed = settings->seed,
         .effort = settings->effort,
+        .soak_limit = settings->replaying ? 0 : settings->soak_limit,
         .strict = settings->strict,
         .shard = settings->shard,
         .shard_count = settings->shard_count,

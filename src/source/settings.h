@@ -10,6 +10,7 @@ typedef struct tpi_settings {
     uint64_t seed;
     bool seed_is_random; /* whoever starts other processes passes the number on */
     tpi_effort effort;
+    double soak_limit; /* if TIERPARITY_EFFORT is a time, its seconds; else 0 */
     bool strict;
     bool bench;
     unsigned shard; /* from 1 */
