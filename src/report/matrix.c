@@ -168,12 +168,14 @@ void tpi_write_notes(FILE *out, const tpi_verdict *verdict)
     }
 }
 
-static void write_vector_lengths(FILE *out, const tpi_report *report)
+static void write_vector_lengths(FILE *out, const tpi_report *report, tpi_architecture architecture,
+                                 const char *heading)
 {
     uint32_t lengths = 0;
     for (size_t i = 0; i < report->count; i++)
-        lengths |= report->verdicts[i].vector_lengths;
-    for (const char *separator = "SVE vector lengths: "; lengths; separator = ", ") {
+        if (tpi_tiers[report->verdicts[i].tier].architecture == architecture)
+            lengths |= report->verdicts[i].vector_lengths;
+    for (const char *separator = heading; lengths; separator = ", ") {
         fprintf(out, "%s%d", separator, (__builtin_ctz(lengths) + 1) * 8 * TPI_SVE_STEP);
         lengths &= lengths - 1;
         fputs(lengths ? "" : " bits\n", out);
@@ -214,7 +216,8 @@ void tpi_write_matrix(FILE *out, const tpi_report *report, bool colour)
     }
     fputc('\n', out);
     write_legend(out, report);
-    write_vector_lengths(out, report);
+    write_vector_lengths(out, report, TPI_ARCH_AARCH64, "SVE vector lengths: ");
+    write_vector_lengths(out, report, TPI_ARCH_RISCV64, "RVV vector lengths: ");
     tpi_write_soak(out, report);
     for (size_t i = 0; i < report->count; i++)
         tpi_write_notes(out, &report->verdicts[i]);

@@ -13,10 +13,11 @@ static const tpi_names types = {&tpi_formats[0].name, sizeof *tpi_formats, TP_TY
 static const tpi_names efforts = {tpi_effort_names, sizeof *tpi_effort_names, TPI_EFFORT_COUNT};
 
 /* clang-format off */
-const tpi_names tpi_architecture_names = NAMES(TPI_ARCH_AARCH64 + 1,
+const tpi_names tpi_architecture_names = NAMES(TPI_ARCH_COUNT,
     [TPI_ARCH_ANY] = "any",
     [TPI_ARCH_X86_64] = "x86_64",
-    [TPI_ARCH_AARCH64] = "aarch64");
+    [TPI_ARCH_AARCH64] = "aarch64",
+    [TPI_ARCH_RISCV64] = "riscv64");
 
 const tpi_names tpi_status_names = NAMES(TPI_STATUS_COUNT,
     [TPI_STATUS_PASSED] = "passed",

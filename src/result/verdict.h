@@ -104,7 +104,7 @@ typedef struct tpi_verdict {
     uint64_t longest;        /* the greatest length tried */
     uint64_t short_of_max;   /* the greatest tried of a length whose .max was not; else 0 */
     bool cut_short;          /* the kernel was too slow for the whole plan */
-    uint32_t vector_lengths; /* SVE: bit k is set if 16 * (k + 1) bytes were tried */
+    uint32_t vector_lengths; /* SVE, RVV: bit k is set if 16 * (k + 1) bytes were tried */
 
     /* Distances from the reference: of a sweep's values if there was one, else of the plan's if
      * some of those differ. */
