@@ -26,6 +26,7 @@ static void (*const tp_plugin_)(const tp_test_ *, struct criterion_test **)
  *
  * Runs each parameter of an earlier ParameterizedTestParameters(suite, name) on each tier. */
 #define ParameterizedParityTest(parameter, suite, ...) \
+    TPI_NOTE_BASELINE();                               \
     TPI_PARAMETERIZED_TEST(parameter, suite, TPI_FIRST(__VA_ARGS__), __VA_ARGS__)
 #define TPI_PARAMETERIZED_TEST(...) TPI_PARAMETERIZED_TEST_(__VA_ARGS__)
 #define TPI_PARAMETERIZED_TEST_(parameter, suite, name, ...)                                \

@@ -23,6 +23,7 @@
 #include "body.h"
 #include "dispatch.h"
 #include "internal/adapters.h"
+#include "internal/baseline.h"
 #include "internal/roles.h"
 #include "internal/test.h"
 
@@ -43,7 +44,9 @@ TP_API const tp_route *tp_cpuid_routes_(void);
  * Tests the body on each tier, as suite/name/tier. The body is described in body.h. The options of
  * Criterion's Test() work too, such as .init and .timeout. A body that declares nothing runs once.
  */
-#define ParityTest(suite, ...) TPI_PARITY_TEST(suite, TPI_FIRST(__VA_ARGS__), __VA_ARGS__)
+#define ParityTest(suite, ...) \
+    TPI_NOTE_BASELINE();       \
+    TPI_PARITY_TEST(suite, TPI_FIRST(__VA_ARGS__), __VA_ARGS__)
 
 /* tp_assert(condition) or tp_assert(condition, format, arguments...)
  *
@@ -71,6 +74,7 @@ TP_API int tp_main(int argc, char *argv[]);
  * After the arguments, result(...) gives its tolerance and options(...) the test's options. */
 #undef ParityKernel
 #define ParityKernel(suite, kernel, ...) \
+    TPI_NOTE_BASELINE();                 \
     TPI_KERNEL_TEST(suite##_##kernel, suite, kernel, __VA_ARGS__)
 
 /* TP_CHECK(body, options...) runs a test without Criterion. `body` is a function
@@ -89,6 +93,7 @@ TP_API int tp_main(int argc, char *argv[]);
         TPI_DESCRIBE_TEST(tp_checked_test_, "", TPI_STRING(TPI_FIRST(__VA_ARGS__)), \
                           TPI_FIRST(__VA_ARGS__), __VA_ARGS__)                      \
         TPI_CONNECT_FRAMEWORKS(tp_checked_test_)                                    \
+        TPI_NOTE_BASELINE();                                                        \
         tp_check_(&tp_checked_test_);                                               \
     })
 

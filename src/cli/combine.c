@@ -5,6 +5,7 @@
 #include "os/file.h"
 #include "report/html.h"
 #include "report/json.h"
+#include "report/summary.h"
 #include "report/verdict.h"
 
 #include <errno.h>
@@ -155,14 +156,8 @@ void tpi_check_coverage(tpi_report *whole)
 
 int tpi_conclude(tpi_report *whole, tpi_outputs outputs)
 {
-    size_t passed = 0;
-    size_t failed = 0;
-    for (size_t i = 0; i < whole->count; i++) {
-        passed += whole->verdicts[i].outcome == TPI_PASSED;
-        failed += tpi_failed(&whole->verdicts[i]);
-    }
     tpi_write_matrix(stdout, whole, isatty(STDOUT_FILENO) && !getenv("NO_COLOR"));
-    printf("%zu passed, %zu failed, %zu skipped\n", passed, failed, whole->count - passed - failed);
+    const size_t failed = tpi_write_totals(stdout, whole);
     fflush(stdout);
 
     if (whole->run.error[0])

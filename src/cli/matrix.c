@@ -6,6 +6,7 @@
 #include "cli/pass.h"
 #include "os/interrupt.h"
 #include "report/verdict.h"
+#include "tier/list.h"
 
 #include <fnmatch.h>
 #include <getopt.h>
@@ -60,16 +61,26 @@ static void excuse_failures(tpi_pass *pass, const tpi_report *native)
     }
 }
 
-static bool run(matrix *self, tpi_pass *pass, const tpi_report *native)
+/* A model that is too old for the suite is skipped, and leaves the pass with a refusal. */
+static bool run(matrix *self, tpi_pass *pass, tp_tier tier, const tpi_report *native)
 {
+    const tpi_suite *const suite = pass->suite;
+    char names[TPI_MESSAGE_SIZE];
+    tpi_name_tiers(pass->tiers & ~tpi_tier_bit(TP_TIER_SCALAR), names);
     if (!pass->model)
-        fprintf(stderr, "== %s: on this CPU\n", pass->suite->path);
+        fprintf(stderr, "== %s: on this CPU\n", suite->path);
     else
-        fprintf(stderr, "== %s: %s on qemu's %s\n", pass->suite->path,
-                tp_tier_name(pass->tiers ? tpi_best_tier(pass->tiers) : pass->suite->baseline),
-                pass->model);
-    if (!tpi_run_pass(pass, &self->settings, self->arguments))
-        return false;
+        fprintf(stderr, "== %s: %s on qemu's %s\n", suite->path,
+                *names ? names : tp_tier_name(pass->tiers ? TP_TIER_SCALAR : tier), pass->model);
+    if (pass->model && !tpi_model_can_run(tier, suite->compiled_for))
+        tpi_fail_with(pass->refusal, "its tests are compiled for %s",
+                      tp_tier_name(suite->compiled_for));
+    if (pass->refusal[0] || !tpi_run_pass(pass, &self->settings, self->arguments)) {
+        if (pass->refusal[0])
+            fprintf(stderr, "Skipped, since this CPU is below the program's baseline: %s\n",
+                    pass->refusal);
+        return pass->refusal[0];
+    }
     excuse_failures(pass, native);
     if (!tpi_report_passed(&pass->report))
         tpi_show_output(pass);
@@ -84,30 +95,54 @@ static tpi_tier_set selected_tiers(const matrix *self, const tpi_suite *suite)
     return selected & tpi_architecture_tiers(suite->architecture);
 }
 
+/* The first run is of the whole suite, and so tells which tiers it has. For another architecture,
+ * it is on the oldest model that can start the suite. Sets `next` to the first tier above that. */
+static bool run_first(matrix *self, tpi_pass *first, tp_tier *next)
+{
+    const tpi_suite *const suite = first->suite;
+    const tpi_report none = {0};
+    *next = suite->baseline;
+    if (suite->architecture == TPI_ARCH_HOST)
+        return run(self, first, suite->baseline, &none);
+    TPI_EACH_TIER(tier, tpi_architecture_tiers(suite->architecture)) {
+        if (tier < suite->baseline || !tpi_oldest_model(tier))
+            continue;
+        tpi_end_pass(first);
+        *first = (tpi_pass){.suite = suite, .model = tpi_oldest_model(tier)};
+        *next = tier + 1;
+        const bool going = run(self, first, tier, &none);
+        if (!first->refusal[0])
+            return going;
+    }
+    tpi_complain("qemu has no CPU that can start %s", suite->path);
+    return false;
+}
+
 static bool run_suite(matrix *self, const tpi_suite *suite)
 {
-    /* The first run is of the whole suite, and so tells which tiers it has. */
     const bool is_native = suite->architecture == TPI_ARCH_HOST;
-    tpi_pass first = {.suite = suite,
-                      .model = is_native ? NULL : tpi_oldest_model(suite->baseline)};
+    tpi_pass first = {.suite = suite};
     const tpi_report none = {0};
+    tp_tier tier;
     self->has_tested_suite = false;
-    bool going = run(self, &first, &none);
+    bool going = run_first(self, &first, &tier);
     self->whole.run.selection += first.report.run.selection;
 
     const tpi_tier_set wanted = tpi_matrix_columns(&first.report) & selected_tiers(self, suite);
-    for (tp_tier tier = suite->baseline + !is_native;
-         going && !tpi_is_interrupted() && tier < TP_TIER_COUNT; tier++) {
-        const tpi_tier_set scalar = tier == suite->baseline ? tpi_tier_bit(TP_TIER_SCALAR) : 0;
+    /* Those of a model that is skipped run on the next. */
+    tpi_tier_set waiting = tier == suite->baseline ? tpi_tier_bit(TP_TIER_SCALAR) : 0;
+    for (; going && !tpi_is_interrupted() && tier < TP_TIER_COUNT; tier++) {
+        const bool is_own = tpi_architecture_tiers(suite->architecture) & tpi_tier_bit(tier);
         tpi_pass pass = {.suite = suite,
-                         .model = tpi_oldest_model(tier),
-                         .tiers = wanted & (tpi_tier_bit(tier) | scalar)};
+                         .model = is_own ? tpi_oldest_model(tier) : NULL,
+                         .tiers = wanted & (tpi_tier_bit(tier) | waiting)};
         if (pass.tiers && pass.model)
-            going = run(self, &pass, is_native ? &first.report : &none);
-        else if (pass.tiers && !tp_cpu_has(tier))
+            going = run(self, &pass, tier, is_native ? &first.report : &none);
+        else if ((wanted & tpi_tier_bit(tier)) && !tp_cpu_has(tier))
             fprintf(stderr,
                     "== %s: neither this CPU nor qemu has %s; Bochs or Intel SDE can run it\n",
                     suite->path, tp_tier_name(tier));
+        waiting = pass.refusal[0] ? pass.tiers : 0;
         tpi_end_pass(&pass);
     }
     if (first.report.count && !self->has_tested_suite && !self->idle_suite)

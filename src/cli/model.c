@@ -2,6 +2,7 @@
 #include "cli/model.h"
 
 #include "base/element.h"
+#include "tier/table.h"
 
 const char *tpi_oldest_model(tp_tier tier)
 {
@@ -18,6 +19,12 @@ const char *tpi_oldest_model(tp_tier tier)
         [TP_TIER_SVE2] = "max",
     };
     return models[tier];
+}
+
+bool tpi_model_can_run(tp_tier tier, tp_tier compiled_for)
+{
+    /* The model for SVE2 has every feature. */
+    return tier == TP_TIER_SVE2 || (tpi_tier_closure(tier) & tpi_tier_bit(compiled_for));
 }
 
 static bool is_float(tp_type type)

@@ -7,6 +7,9 @@
 /* The oldest CPU model that has the tier, or null if qemu has none. */
 const char *tpi_oldest_model(tp_tier tier);
 
+/* Whether that model has all that code compiled for another tier may use. */
+bool tpi_model_can_run(tp_tier tier, tp_tier compiled_for);
+
 /* Why a failure under qemu could be qemu's own, as a clause that the verdict's text may follow; or
  * null. On x86-64, it gets some floating-point results wrong: NaN payloads, flushing, the
  * reciprocal estimates. */

@@ -3,6 +3,7 @@
 
 #include "cli/combine.h"
 #include "cli/command.h"
+#include "core/outputs.h"
 #include "os/interrupt.h"
 #include "tier/list.h"
 
@@ -11,6 +12,7 @@
 #include <math.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -23,9 +25,11 @@ static void select_tiers(tpi_tier_set tiers)
     setenv("TIERPARITY_TIERS", names, 1);
 
     /* The plain tests have already run. A filter of the user's own takes this one's place. */
-    char pattern[TPI_MESSAGE_SIZE];
-    snprintf(pattern, sizeof pattern, "*/*/@(%s|%s)", tp_tier_name((tp_tier)__builtin_ctz(tiers)),
-             tp_tier_name(tpi_best_tier(tiers)));
+    char pattern[TPI_MESSAGE_SIZE] = "*/*/@(";
+    char *end = strchr(pattern, 0);
+    TPI_EACH_TIER(tier, tiers)
+        end = stpcpy(stpcpy(end, tp_tier_name(tier)), "|");
+    end[-1] = ')';
     setenv("CRITERION_TEST_PATTERN", pattern, 0);
 }
 
@@ -33,7 +37,8 @@ static void set_environment(const tpi_pass *pass, const tpi_settings *settings, 
 {
     char text[TPI_PATH_SIZE];
     snprintf(text, sizeof text, "tierparity-json:%s", report);
-    setenv("CRITERION_OUTPUTS", text, 1);
+    setenv(TPI_OUTPUTS_VARIABLE, text, 1);
+    unsetenv("CRITERION_OUTPUTS");
     setenv(TPI_NO_MATRIX_VARIABLE, "1", 1);
     snprintf(text, sizeof text, "%" PRIu64, settings->seed);
     setenv("TIERPARITY_SEED", text, 1);
@@ -74,6 +79,21 @@ static pid_t await_suite(pid_t child, int *status, bool soaks)
     return waitpid(child, status, 0);
 }
 
+/* glibc's loader refuses a CPU that is below its own level, or that of a program or a library. */
+static bool find_refusal(tpi_pass *pass)
+{
+    char *const line = pass->refusal;
+    rewind(pass->output);
+    while (fgets(line, sizeof pass->refusal, pass->output))
+        if (strstr(line, "ISA level is lower than required") ||
+            strstr(line, "Fatal glibc error: CPU ")) {
+            line[strcspn(line, "\n")] = '\0';
+            return true;
+        }
+    line[0] = '\0';
+    return false;
+}
+
 bool tpi_run_pass(tpi_pass *pass, const tpi_settings *settings, char *arguments[])
 {
     FILE *const report = tmpfile();
@@ -94,12 +114,12 @@ bool tpi_run_pass(tpi_pass *pass, const tpi_settings *settings, char *arguments[
     if (child < 0 || await_suite(child, &status, settings->soak_limit > 0) < 0 ||
         stat(path, &file) != 0) {
         tpi_complain("cannot run %s: %s", pass->suite->path, strerror(errno));
-    } else if (file.st_size == 0) {
+    } else if (file.st_size == 0 && !find_refusal(pass)) {
         tpi_show_output(pass);
         tpi_complain("%s ended with %s %d and left no report", pass->suite->path,
                      WIFEXITED(status) ? "status" : "signal",
                      WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status));
-    } else {
+    } else if (file.st_size) {
         reported = tpi_load_report(path, &pass->report);
     }
     if (reported && status != 0 && tpi_report_passed(&pass->report))

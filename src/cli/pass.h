@@ -13,11 +13,12 @@ typedef struct tpi_pass {
 
     /* The results. */
     tpi_report report;
-    FILE *output; /* what an emulated run printed; a native one prints as it goes */
+    char refusal[TPI_TEXT_SIZE]; /* why the model is too old to start the suite; or empty */
+    FILE *output;                /* what an emulated run printed; a native one prints as it goes */
 } tpi_pass;
 
-/* Runs the suite with `arguments`, of which the first is ignored. Complains and returns false if it
- * left no report. */
+/* Runs the suite with `arguments`, of which the first is ignored. Returns false if it
+ * left no report, and complains unless that is for a refusal. */
 bool tpi_run_pass(tpi_pass *pass, const tpi_settings *settings, char *arguments[]);
 
 void tpi_show_output(const tpi_pass *pass);

@@ -15,6 +15,7 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
+#include <tierparity/internal/baseline.h>
 #include <unistd.h>
 
 static const struct {
@@ -52,6 +53,18 @@ static bool has_shadow(const char *image, size_t size)
     return false;
 }
 
+static tp_tier read_compiled_tier(const char *image, size_t size)
+{
+    tp_tier tier = TP_TIER_COUNT;
+    while (--tier > TP_TIER_SCALAR) {
+        char note[NAME_MAX];
+        const int length = snprintf(note, sizeof note, TPI_BASELINE_NOTE "%s", tp_tier_name(tier));
+        if (memmem(image, size, note, (size_t)length + 1))
+            break;
+    }
+    return tier;
+}
+
 static bool read_image(const char *image, size_t size, tpi_suite *suite)
 {
     const Elf64_Ehdr *const header = (const void *)image;
@@ -67,6 +80,7 @@ static bool read_image(const char *image, size_t size, tpi_suite *suite)
                      !mentions(image, size, "libtierparity.so") &&
                      !mentions(image, size, TPI_EMULATOR_VARIABLE);
     suite->has_shadow = has_shadow(image, size);
+    suite->compiled_for = read_compiled_tier(image, size);
     for (tpi_architecture target = TPI_ARCH_X86_64; target < sizeof targets / sizeof *targets;
          target++) {
         suite->architecture = target;

@@ -7,9 +7,10 @@
 typedef struct tpi_suite {
     const char *path;
     tpi_architecture architecture;
-    tp_tier baseline; /* the best tier that every CPU of that architecture has */
-    bool escapes;     /* it starts workers, and nothing in it keeps them in an emulator */
-    bool has_shadow;  /* a sanitizer maps terabytes, for which qemu would use all memory */
+    tp_tier baseline;     /* the best tier that every CPU of that architecture has */
+    tp_tier compiled_for; /* its tests' own code may need this tier */
+    bool escapes;         /* it starts workers, and nothing in it keeps them in an emulator */
+    bool has_shadow;      /* a sanitizer maps terabytes, for which qemu would use all memory */
 } tpi_suite;
 
 /* These three complain and return false if they cannot. */

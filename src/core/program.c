@@ -30,7 +30,7 @@ void tpi_begin_part(tpi_driver *driver)
     if (!program.part_count++) {
         program.process = getpid();
         program.run = *run;
-        program.run.required = 0;
+        program.run.required = driver->is_judged_later ? run->required : 0;
         tpi_request_listed_outputs(&program.requests, program.refusal);
         /* A report has one seed. */
         char seed[TPI_NAME_SIZE];

@@ -6,6 +6,7 @@
 #include "os/process.h"
 #include "os/scheduler.h"
 #include "report/matrix.h"
+#include "report/soak.h"
 #include "report/summary.h"
 #include "report/sweep.h"
 #include "side/serve.h"
@@ -214,7 +215,7 @@ int tp_main(int argc, char *argv[])
     runner self = {.driver = {
                        .may_run_nothing = getenv(TPI_NO_MATRIX_VARIABLE) != NULL,
                        .show_progress = tpi_show_progress,
-                       .sink = {.finished = print_failures},
+                       .sink = {.finished = print_failures, .soaking = tpi_show_soak_progress},
                    }};
     char error[TPI_TEXT_SIZE];
     bool passed = read_arguments(&self, argc, argv, error);

@@ -274,7 +274,8 @@ static void gather_verdicts(tpi_driver *driver)
     }
     char names[TPI_MESSAGE_SIZE];
     tpi_name_tiers(selected, names);
-    if (driver->settings.tiers && selected && !(driver->settings.tiers & selected))
+    if (driver->settings.tiers && selected && !(driver->settings.tiers & selected) &&
+        !driver->is_judged_later)
         tpi_fail_with(report->run.error, "TIERPARITY_TIERS matches no test; the tests have %s",
                       names);
 }
@@ -333,7 +334,7 @@ void tpi_finish_run(tpi_driver *driver, bool others_failed)
     if (error[0])
         return;
     const bool failed = others_failed || !tpi_report_passed(&driver->report);
-    if (!tpi_check_required(&driver->report))
+    if (!driver->is_judged_later && !tpi_check_required(&driver->report))
         return;
     if (!failed && !driver->may_run_nothing && tpi_ran_nothing(driver))
         refuse_empty_run(&driver->report);

@@ -34,6 +34,8 @@ typedef struct tpi_driver {
     bool
         has_other_tests; /* the framework has selected some of its own, for this shard or another */
     bool may_run_nothing; /* whoever started it adds it to other runs, and judges the sum */
+    /* The caller judges TIERPARITY_TIERS and TIERPARITY_REQUIRE on the sum of several runs. */
+    bool is_judged_later;
     const char *debugger; /* as in a job */
     tpi_progress_shower *show_progress;
     tpi_sink sink;

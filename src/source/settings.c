@@ -192,15 +192,24 @@ static const char *parse_against(tpi_settings *settings, const char *value,
     return parse_path(settings->against, value);
 }
 
+/* For a variable that a runner reads itself. It is in the table so that a typing error is found. */
+static const char *accept_any(tpi_settings *settings __attribute__((unused)),
+                              const char *value __attribute__((unused)),
+                              char *scratch __attribute__((unused)))
+{
+    return NULL;
+}
+
 static const struct {
     const char *name;
     parser *parse;
 } variables[] = {
-    {"TIERPARITY_TIERS", parse_tiers},   {"TIERPARITY_REQUIRE", parse_required},
-    {"TIERPARITY_SEED", parse_seed},     {"TIERPARITY_EFFORT", parse_effort},
-    {"TIERPARITY_REPLAY", parse_replay}, {"TIERPARITY_STRICT", parse_strict},
-    {"TIERPARITY_SHARD", parse_shard},   {"TIERPARITY_BENCH", parse_bench},
-    {"TIERPARITY_RECORD", parse_record}, {"TIERPARITY_AGAINST", parse_against},
+    {"TIERPARITY_TIERS", parse_tiers},      {"TIERPARITY_OUTPUTS", accept_any},
+    {"TIERPARITY_REQUIRE", parse_required}, {"TIERPARITY_SEED", parse_seed},
+    {"TIERPARITY_EFFORT", parse_effort},    {"TIERPARITY_REPLAY", parse_replay},
+    {"TIERPARITY_STRICT", parse_strict},    {"TIERPARITY_SHARD", parse_shard},
+    {"TIERPARITY_BENCH", parse_bench},      {"TIERPARITY_RECORD", parse_record},
+    {"TIERPARITY_AGAINST", parse_against},
 };
 #define VARIABLE_COUNT (sizeof variables / sizeof *variables)
 

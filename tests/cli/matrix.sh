@@ -55,3 +55,17 @@ TIERPARITY_EFFORT=huge run 2 tierparity matrix faults_x86_64
 says 'quick'
 run 2 env PATH="$scratch" "$builddir/tierparity" matrix faults_x86_64
 says 'Debian package: qemu-user'
+
+# A model below the program's baseline is skipped, and its tiers run on the next.
+build_core_suite() {
+    run 0 "$builddir/libtool" --silent --tag=CC --mode=link gcc -no-install -I"$srcdir/include" \
+        -DTP_WITHOUT_CRITERION "$@" "$srcdir/tests/core/suite.c" "$builddir/libtierparity-core.la" \
+        -o "$scratch/suite"
+}
+for flag in -march=x86-64-v2 -Wl,-z,x86-64-v2; do
+    build_core_suite $flag
+    run 0 tierparity matrix "$scratch/suite"
+    says "^Skipped, since this CPU is below the program's baseline: .*(for sse4|ISA level)"
+    says "^== .*: sse2 on qemu's Nehalem$"
+    says '^kernel/doubtful .* exact '
+done

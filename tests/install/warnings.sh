@@ -11,9 +11,9 @@ cd "$1"
 # Only objects are made, with the flags that Debian's compiler is configured with.
 "$top/configure" --quiet --enable-werror --disable-static CFLAGS="$optimisation"
 # shellcheck disable=SC2016 # The variables are make's.
-objects=$(make -s --eval 'objects: ; @echo $(foreach list, \
-    $(filter lib%_OBJECTS tierparity_OBJECTS cpuid%_OBJECTS,$(.VARIABLES)),$($(list)))' objects |
-    xargs -n 1 | grep -v '^tests/')
+lists='$(filter lib%_OBJECTS tierparity_OBJECTS cpuid%_OBJECTS,$(.VARIABLES))'
+objects=$(make -s --no-print-directory --eval "objects: ; @echo \$(foreach list,$lists,\$(\$(list)))" \
+    objects | xargs -n 1 | grep -v '^tests/' | sort -u)
 # shellcheck disable=SC2086 # The objects are words.
 make -s -k -j "$(nproc)" LIBTOOLFLAGS='--silent --tag=CC' CC="$compiler" CCAS="$compiler" \
     CFLAGS="$optimisation -std=gnu23" $objects >/dev/null
