@@ -94,10 +94,12 @@ bool tpi_combine(tpi_report *whole, const tpi_report *part, bool is_of_all_shard
 
     whole->count = 1;
     for (size_t i = 1; i < count; i++)
-        if (compare_titles(&all[i], &all[whole->count - 1]) != 0)
+        if (compare_titles(&all[i], &all[whole->count - 1]) != 0) {
             memmove(&all[whole->count++], &all[i], sizeof *all);
-        else
+        } else {
+            all[whole->count - 1].vector_lengths |= all[i].vector_lengths;
             tpi_free_verdict(&all[i]);
+        }
     return true;
 }
 

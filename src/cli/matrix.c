@@ -118,6 +118,19 @@ static bool run_first(matrix *self, tpi_pass *first, tp_tier *next)
     return false;
 }
 
+static bool run_further_models(matrix *self, const tpi_suite *suite, tp_tier tier,
+                               const tpi_report *native)
+{
+    bool going = true;
+    for (const char *const *model = tpi_further_models(tier);
+         going && *model && !tpi_is_interrupted(); model++) {
+        tpi_pass pass = {.suite = suite, .model = *model, .tiers = tpi_tier_bit(tier)};
+        going = run(self, &pass, tier, native);
+        tpi_end_pass(&pass);
+    }
+    return going;
+}
+
 static bool run_suite(matrix *self, const tpi_suite *suite)
 {
     const bool is_native = suite->architecture == TPI_ARCH_HOST;
@@ -145,6 +158,8 @@ static bool run_suite(matrix *self, const tpi_suite *suite)
         waiting = pass.refusal[0] ? pass.tiers : 0;
         tpi_end_pass(&pass);
     }
+    TPI_EACH_TIER(each, wanted)
+        going = going && run_further_models(self, suite, each, is_native ? &first.report : &none);
     if (first.report.count && !self->has_tested_suite && !self->idle_suite)
         self->idle_suite = suite->path;
     tpi_end_pass(&first);

@@ -4,9 +4,23 @@
 #include "base/element.h"
 #include "tier/table.h"
 
+/* A RISC-V CPU may leave the elements that an instruction calls agnostic alone, or set every bit.
+ */
+#define LEAVING(bits) "rv64,v=true,vlen=" #bits
+#define SETTING(bits) LEAVING(bits) ",rvv_ta_all_1s=true,rvv_ma_all_1s=true"
+
+const char *const *tpi_further_models(tp_tier tier)
+{
+    static const char *const of_rvv[] = {SETTING(128), LEAVING(256),  SETTING(256),  LEAVING(512),
+                                         SETTING(512), LEAVING(1024), SETTING(1024), NULL};
+    static const char *const none[] = {NULL};
+    return tier == TP_TIER_RVV ? of_rvv : none;
+}
+
 const char *tpi_oldest_model(tp_tier tier)
 {
     static const char *const models[TP_TIER_COUNT] = {
+        [TP_TIER_SCALAR] = "rv64,v=false",  /* only there is it the baseline */
         [TP_TIER_SSE2] = "Opteron_G1,-pni", /* without SSE3, as the first ones were */
         [TP_TIER_SSSE3] = "Conroe",
         [TP_TIER_SSE4] = "Nehalem",
@@ -17,6 +31,7 @@ const char *tpi_oldest_model(tp_tier tier)
         [TP_TIER_I8MM] = "max,sve=off",
         [TP_TIER_SVE] = "a64fx",
         [TP_TIER_SVE2] = "max",
+        [TP_TIER_RVV] = LEAVING(128),
     };
     return models[tier];
 }

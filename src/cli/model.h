@@ -7,6 +7,9 @@
 /* The oldest CPU model that has the tier, or null if qemu has none. */
 const char *tpi_oldest_model(tp_tier tier);
 
+/* Those on which the same code may give other answers, then null. */
+const char *const *tpi_further_models(tp_tier tier);
+
 /* Whether that model has all that code compiled for another tier may use. */
 bool tpi_model_can_run(tp_tier tier, tp_tier compiled_for);
 

@@ -1,6 +1,7 @@
 /* Finds what a suite is built for, and starts it on this CPU or on one of qemu's. */
 #include "cli/suite.h"
 
+#include "base/arithmetic.h"
 #include "cli/command.h"
 #include "os/emulation.h"
 
@@ -22,17 +23,13 @@ static const struct {
     Elf64_Half machine;
     tp_tier baseline;
     const char *qemu;
-    const char *loader;
     const char *model_options;
 } targets[] = {
     /* Unless told not to check, each worker lists the model's features that qemu leaves out. */
-    [TPI_ARCH_X86_64] = {EM_X86_64, TP_TIER_SSE2, "qemu-x86_64", "/lib64/ld-linux-x86-64.so.2",
-                         ",check=off"},
-    [TPI_ARCH_AARCH64] = {EM_AARCH64, TP_TIER_NEON, "qemu-aarch64", "/lib/ld-linux-aarch64.so.1",
-                          ""},
+    [TPI_ARCH_X86_64] = {EM_X86_64, TP_TIER_SSE2, "qemu-x86_64", ",check=off"},
+    [TPI_ARCH_AARCH64] = {EM_AARCH64, TP_TIER_NEON, "qemu-aarch64", ""},
     /* Unless told the version of V, qemu 7.2 remarks on it at each start. */
-    [TPI_ARCH_RISCV64] = {EM_RISCV, TP_TIER_SCALAR, "qemu-riscv64",
-                          "/lib/ld-linux-riscv64-lp64d.so.1", ",vext_spec=v1.0"},
+    [TPI_ARCH_RISCV64] = {EM_RISCV, TP_TIER_SCALAR, "qemu-riscv64", ",vext_spec=v1.0"},
 };
 
 static bool mentions(const char *image, size_t size, const char *text)
@@ -65,6 +62,21 @@ static tp_tier read_compiled_tier(const char *image, size_t size)
     return tier;
 }
 
+static void read_loader(const char *image, size_t size, tpi_suite *suite)
+{
+    const Elf64_Ehdr *const header = (const void *)image;
+    Elf64_Phdr segment;
+    suite->loader[0] = '\0';
+    for (size_t i = 0, at = header->e_phoff; i < header->e_phnum && at <= size - sizeof segment;
+         i++, at += sizeof segment) {
+        memcpy(&segment, image + at, sizeof segment);
+        if (segment.p_type == PT_INTERP && segment.p_offset < size)
+            snprintf(suite->loader, sizeof suite->loader, "%.*s",
+                     (int)tpi_min(size - segment.p_offset, sizeof suite->loader - 1),
+                     image + segment.p_offset);
+    }
+}
+
 static bool read_image(const char *image, size_t size, tpi_suite *suite)
 {
     const Elf64_Ehdr *const header = (const void *)image;
@@ -80,6 +92,7 @@ static bool read_image(const char *image, size_t size, tpi_suite *suite)
                      !mentions(image, size, "libtierparity.so") &&
                      !mentions(image, size, TPI_EMULATOR_VARIABLE);
     suite->has_shadow = has_shadow(image, size);
+    read_loader(image, size, suite);
     suite->compiled_for = read_compiled_tier(image, size);
     for (tpi_architecture target = TPI_ARCH_X86_64; target < sizeof targets / sizeof *targets;
          target++) {
@@ -145,11 +158,11 @@ bool tpi_qemu_is_ready(const tpi_suite *suite)
                      suite->path);
         return false;
     }
-    const char *const loader = targets[suite->architecture].loader;
+    const char *const loader = suite->loader;
     const char *const sysroot = getenv(TPI_SYSROOT_VARIABLE);
     char in_sysroot[PATH_MAX];
     snprintf(in_sysroot, sizeof in_sysroot, "%s%s", sysroot ? sysroot : "", loader);
-    if (access(in_sysroot, F_OK) == 0 || access(loader, F_OK) == 0)
+    if (!*loader || access(in_sysroot, F_OK) == 0 || access(loader, F_OK) == 0)
         return true;
     tpi_complain("%s needs %s: name the folder that holds its libraries with --sysroot",
                  suite->path, in_sysroot);

@@ -6,6 +6,7 @@
 
 typedef struct tpi_suite {
     const char *path;
+    char loader[256]; /* empty if it is linked statically */
     tpi_architecture architecture;
     tp_tier baseline;     /* the best tier that every CPU of that architecture has */
     tp_tier compiled_for; /* its tests' own code may need this tier */

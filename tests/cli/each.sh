@@ -3,7 +3,7 @@
 # shellcheck disable=SC2016 # The commands are for another shell.
 # shellcheck source=tests/cli/expect.sh
 . "${srcdir:?}/tests/cli/expect.sh"
-if [[ $(uname -m) != x86_64 ]]; then
+if [[ $(uname -m) != x86_64 ]] || readelf --program-headers "$builddir/tierparity" | grep ld-musl; then
     run 2 tierparity each -- true
     says 'needs x86-64'
     exit
