@@ -14,15 +14,17 @@ enum {
     ACTUAL
 };
 
-static void write_mismatch(FILE *out, const char *label, tp_type type, const tp_plane_ planes[2],
-                           size_t width, size_t index)
+static void write_mismatch(FILE *out, const char *label, const tp_site_ *site,
+                           const tp_plane_ planes[2], size_t width, size_t index)
 {
     tpi_value_text values[2];
     for (size_t side = EXPECTED; side <= ACTUAL; side++) {
-        const ptrdiff_t row =
-            (ptrdiff_t)(index / width) * planes[side].stride * (ptrdiff_t)tpi_size_of(type);
-        values[side] = tpi_decimal_and_hex(
-            type, tpi_load(type, (const char *)planes[side].data + row, index % width));
+        const ptrdiff_t at =
+            (ptrdiff_t)(index / width) * planes[side].stride + (ptrdiff_t)(index % width);
+        const char *const element = (const char *)planes[side].data + at * (ptrdiff_t)site->size;
+        values[side] =
+            tpi_number_text(site->type, tpi_is_complex_site(site), tpi_load(site->type, element, 0),
+                            tpi_load(site->type, element, tpi_parts_of(site) - 1));
     }
     if (planes[ACTUAL].stride)
         fprintf(out, "\n  %s at %zu,%zu: ", label, index % width, index / width);
@@ -40,9 +42,10 @@ void tp_match_(const tp_site_ *site, const tp_options_ *options, bool fatal,
     const char *error =
         tpi_resolve_tolerance(&tp_unset_test_options_, options, site->type, &tolerance);
     if (!error) {
-        const tp_status status = tp_compare_2d(
-            site->type, planes[EXPECTED].data, planes[EXPECTED].stride, planes[ACTUAL].data,
-            planes[ACTUAL].stride, width, height, &tolerance, &result);
+        const tp_status status =
+            tp_compare_2d(tpi_is_complex_site(site) ? tpi_complex_of(site->type) : site->type,
+                          planes[EXPECTED].data, planes[EXPECTED].stride, planes[ACTUAL].data,
+                          planes[ACTUAL].stride, width, height, &tolerance, &result);
         error = status == TP_OK ? NULL : tp_status_text(status);
     }
     if (!error && !result.mismatches) {
@@ -57,8 +60,8 @@ void tp_match_(const tp_site_ *site, const tp_options_ *options, bool fatal,
     } else if (out) {
         fprintf(out, "%s differs in %zu of %zu elements", site->name, result.mismatches,
                 width * height);
-        write_mismatch(out, "first", site->type, planes, width, result.first);
-        write_mismatch(out, "worst", site->type, planes, width, result.worst);
+        write_mismatch(out, "first", site, planes, width, result.first);
+        write_mismatch(out, "worst", site, planes, width, result.worst);
     }
     if (out)
         fclose(out);

@@ -5,15 +5,19 @@
  * declared. Declarations work in loops, branches and helper functions, on the body's own thread.
  * Counts and options are any expression, and an option set to 0 is set.
  *
- * Types: float, double, tp_f16, tp_bf16, and integers of 8 to 64 bits.
+ * Types: float, double, tp_f16, tp_bf16, integers of 8 to 64 bits, and bool; float _Complex, double
+ * _Complex and std::complex; and _Float16, __fp16 and __bf16 where the compiler has them.
  *
- * Bounds: .min and .max, both inclusive. They imply finite values; .finite says otherwise.
+ * Bounds: .min and .max, both inclusive, for each component. They imply finite values; .finite says
+ * otherwise.
  *
  * Layout: .align, .padding and .padding_before, in bytes, for every row. Padding may be read, and
- * on an output written. It holds different bytes on the two runs.
+ * on an output written. It holds different bytes on the two runs, and its size may depend on
+ * tp_current_tier(). With .padding_read_only = true, an output's may not be changed.
  *
- * Tolerance: .ulp, .abs and .rel (any one suffices), .mask, .nan and .zero; see compare.h. Setting
- * .abs, even to 0, lets +0 match -0. */
+ * Tolerance: .ulp, .abs, .rel, .norm and .abs_each (any one suffices), .mask, .nan and .zero; see
+ * compare.h. Setting .abs, even to 0, lets +0 match -0. An output's .abs_each is read when the body
+ * ends; if it is a local or allocated array, when the block that declares the output does. */
 #ifndef TIERPARITY_BODY_H
 #define TIERPARITY_BODY_H
 
@@ -30,7 +34,7 @@
 
 /* TP_VALUE(type, x, options...) declares `const type x`. Options: bounds, .exhaustive. */
 #define TP_VALUE(type, ...)                                                                       \
-    TPI_NEEDS_ELEMENT("TP_VALUE", type);                                                          \
+    TPI_NEEDS_NUMBER("TP_VALUE", type);                                                           \
     const type TPI_FIRST(__VA_ARGS__) TPI_UNUSED = __extension__({                                \
         TPI_OPTIONS(TP_VALUE_options, tp_set_, __VA_ARGS__)                                       \
         TPI_SITE(TPI_SITE_VALUE, type, TPI_STRING(TPI_FIRST(__VA_ARGS__)));                       \
@@ -66,8 +70,9 @@
  * one that is. It takes any integer type, and the options of TP_IN. */
 #define TP_STRING(type, name, ...)                                                                 \
     TPI_STATIC_ASSERT(sizeof #__VA_ARGS__ > 1, "TP_STRING needs a type, a name and a length");     \
-    TPI_NEEDS_ELEMENT("TP_STRING", type);                                                          \
-    TPI_STATIC_ASSERT(TP_TYPE_OF(type) >= TP_I8, "TP_STRING takes an integer type");               \
+    TPI_NEEDS_NUMBER("TP_STRING", type);                                                           \
+    TPI_STATIC_ASSERT(TP_TYPE_OF(type) >= TP_I8 && TP_TYPE_OF(type) <= TP_U64,                     \
+                      "TP_STRING takes an integer type");                                          \
     const type *name TPI_UNUSED = (const type *)__extension__({                                    \
         const size_t tp_length_ = (size_t)(TPI_FIRST(__VA_ARGS__));                                \
         TPI_OPTIONS(TP_IN_options, tp_set_, __VA_ARGS__)                                           \
@@ -86,7 +91,9 @@
 
 /* TP_IN_2D(type, p, width, height, options...) and its kin also declare `ptrdiff_t p_stride`, in
  * elements. With .negative_stride = true, the rows run backwards in some cases. With
- * .max_stride = bytes, no stride is greater, and strides up to that are tried, past 2^32 too. */
+ * .max_stride = bytes, no stride is greater, and strides up to that are tried, past 2^32 too. With
+ * .stride_of = q, the plane has the stride of the earlier plane `q`, in bytes. If its rows need
+ * more than that, the body is left by longjmp and run again with a greater stride for both. */
 #define TP_IN_2D(type, name, width, ...) TPI_PLANE(IN, const, type, name, width, __VA_ARGS__)
 #define TP_OUT_2D(type, name, width, ...) TPI_PLANE(OUT, , type, name, width, __VA_ARGS__)
 #define TP_INOUT_2D(type, name, width, ...) TPI_PLANE(INOUT, , type, name, width, __VA_ARGS__)
@@ -96,7 +103,7 @@
 #define TP_DERIVED(type, name, ...)                                              \
     __typeof__(type) *name TPI_UNUSED =                                          \
         TPI_BUFFER(TPI_SITE_DERIVED, TP_DERIVED_options, __typeof__(type), name, \
-                   TPI_FIRST(__VA_ARGS__), 1, (ptrdiff_t *)0, __VA_ARGS__)
+                   TPI_FIRST(__VA_ARGS__), 1, (ptrdiff_t *)0, (const char *)0, __VA_ARGS__)
 
 /* Makes a derived input read-only. It assigns the variable a read-only address of the same bytes.
  */
@@ -106,34 +113,39 @@
  * both sides, and are replayed and shrunk. */
 #define tp_draw(low, high) tp_draw_((int64_t)(low), (int64_t)(high))
 
-/* TP_RESULT(expression, tolerance...) compares a scalar. It may repeat in a loop. */
+/* TP_RESULT(expression, tolerance...) compares a scalar. It may repeat in a loop. A pointer is
+ * compared as null, or as a declared buffer and a place in it. */
 #define TP_RESULT(...) TPI_RESULT(#__VA_ARGS__, __VA_ARGS__)
 
 /* TP_RESULT_ARRAY(pointer, count, tolerance...) compares the count, and the elements as they are
- * now. A complex number is two elements. Anything else that is not a number, such as a struct, is
+ * now. Anything that is not a number, such as a struct, is
  * compared as bytes, and takes no tolerance. */
 #define TP_RESULT_ARRAY(pointer, ...)                                                      \
-    do {                                                                                   \
-        const void *const tp_array_ = (pointer);                                           \
-        const size_t tp_count_ = (size_t)(TPI_FIRST(__VA_ARGS__));                         \
-        TPI_OPTIONS(TP_tolerance_options, tp_array_set_, __VA_ARGS__)                      \
-        TPI_SITE_AS(TPI_SITE_ARRAY, TPI_COMPONENT_OF(__typeof__(*(pointer))),              \
-                    __typeof__(*(pointer)), #pointer);                                     \
-        tp_declare_array_(&tp_site_here_, TPI_OPTIONS_POINTER(tp_array_set_, __VA_ARGS__), \
-                          tp_array_, tp_count_);                                           \
-    } while (0)
+    TPI_RESULT_ARRAY(#pointer, pointer, __typeof__(*(pointer)), __typeof__(*(pointer)), 0, \
+                     TPI_FIRST(__VA_ARGS__), __VA_ARGS__)
+
+/* TP_RESULT_FIELD(blocks, count, scale, tolerance...) does the same for one member of each struct
+ * in an array. If the member is an array, its elements are numbered on from struct to struct. */
+#define TP_RESULT_FIELD(structs, count, ...)                                                    \
+    TPI_RESULT_ARRAY(#structs "[]." TPI_STRING(TPI_FIRST(__VA_ARGS__)), structs,                \
+                     TPI_ELEMENT_OF((structs)->TPI_FIRST(__VA_ARGS__)),                         \
+                     __typeof__((structs)->TPI_FIRST(__VA_ARGS__)),                             \
+                     __builtin_offsetof(__typeof__(*(structs)), TPI_FIRST(__VA_ARGS__)), count, \
+                     __VA_ARGS__)
 
 /* TP_EXPECT(actual, exact, tolerance...) checks a value against the body's own wider oracle, in
  * fractional ULPs, on every tier. Without a tolerance it must be the correctly rounded value. */
-#define TP_EXPECT(actual, ...)                                                               \
-    do {                                                                                     \
-        const TPI_VALUE_TYPE(actual) tp_actual_ = (actual);                                  \
-        const long double tp_exact_ = (long double)(TPI_FIRST(__VA_ARGS__));                 \
-        TPI_NEEDS_NUMBER("TP_EXPECT", __typeof__(tp_actual_));                               \
-        TPI_OPTIONS(TP_tolerance_options, tp_expect_set_, __VA_ARGS__)                       \
-        TPI_SITE(TPI_SITE_EXPECT, __typeof__(tp_actual_), #actual);                          \
-        tp_declare_expect_(&tp_site_here_, TPI_OPTIONS_POINTER(tp_expect_set_, __VA_ARGS__), \
-                           &tp_actual_, tp_exact_);                                          \
+#define TP_EXPECT(actual, ...)                                                                  \
+    do {                                                                                        \
+        const TPI_VALUE_TYPE(actual) tp_actual_ = (actual);                                     \
+        const long double tp_exact_ = (long double)(TPI_FIRST(__VA_ARGS__));                    \
+        TPI_STATIC_ASSERT(TP_TYPE_OF(__typeof__(tp_actual_)) < TP_TYPE_COUNT ||                 \
+                              TP_TYPE_OF(__typeof__(tp_actual_)) == TP_BOOL,                    \
+                          "TP_EXPECT takes a real number: give it each part of a complex one"); \
+        TPI_OPTIONS(TP_tolerance_options, tp_expect_set_, __VA_ARGS__)                          \
+        TPI_SITE(TPI_SITE_EXPECT, __typeof__(tp_actual_), #actual);                             \
+        tp_declare_expect_(&tp_site_here_, TPI_OPTIONS_POINTER(tp_expect_set_, __VA_ARGS__),    \
+                           &tp_actual_, tp_exact_);                                             \
     } while (0)
 
 /* Leaves the body and drops the case unless the condition holds. It leaves by longjmp, so call it

@@ -3,6 +3,7 @@
 #ifndef TIERPARITY_COMPARE_H
 #define TIERPARITY_COMPARE_H
 
+#include "internal/assign.h"
 #include "type.h"
 
 typedef enum tp_nan_policy {
@@ -11,14 +12,18 @@ typedef enum tp_nan_policy {
 } tp_nan_policy;
 
 typedef enum tp_zero_policy {
-    TP_ZERO_DEFAULT, /* +0 matches -0 only if `abs` is above 0 */
+    TP_ZERO_DEFAULT, /* +0 matches -0 only with `abs`, `norm` or `abs_each` */
     TP_ZERO_SIGNED,  /* +0 never matches -0 */
     TP_ZERO_ANY,     /* +0 always matches -0 */
 } tp_zero_policy;
 
-/* All zeros is exact. Two elements match if any one of `ulp`, `abs` and `rel` allows it. No finite
- * tolerance lets a NaN match a number, or an infinity match anything else. Verdicts do not depend
- * on the thread's rounding or flush mode, and `abs` and `rel` are decided without rounding. */
+/* All zeros is exact. Two elements match if any one of `ulp`, `abs`, `rel`, `norm` and `abs_each`
+ * allows it. No finite tolerance lets a NaN match a number, or an infinity match anything else.
+ * Verdicts do not depend on the thread's rounding or flush mode, and `abs` and `rel` are decided
+ * without rounding.
+ *
+ * For complex elements, `ulp`, `mask`, NaNs and infinities go by component. The other limits go by
+ * the modulus of the finite components, which is worked out in double precision. */
 typedef struct tp_tolerance {
     double ulp;    /* steps between the two values; for integers, their difference */
     double abs;    /* |actual - expected|; if infinite, everything matches */
@@ -26,10 +31,12 @@ typedef struct tp_tolerance {
     uint64_t mask; /* the other bits are cleared first; 0 means all. A NaN stays a NaN. */
     tp_nan_policy nan;
     tp_zero_policy zero;
+    double norm;            /* |actual - expected| / the largest finite |expected| of all */
+    const double *abs_each; /* null, or an `abs` for each element, row by row with no gaps */
 } tp_tolerance;
 
 /* The distance between a NaN and a number, or an infinity and anything else. The two zeros are 0
- * steps apart. */
+ * steps apart. Complex elements are as far apart as their further components. */
 #define TP_ULP_INFINITE UINT64_MAX
 
 /* In a plane, the index of an element is row * width + column. */
@@ -52,46 +59,73 @@ TP_API tp_status tp_compare_2d(tp_type type, const void *expected, ptrdiff_t exp
                                const void *actual, ptrdiff_t actual_stride, size_t width,
                                size_t height, const tp_tolerance *tolerance, tp_comparison *result);
 
-/* tp_sum_error(a, count) and tp_dot_error(a, b, count), for arrays of float or of double: a bound
- * on how far two orders of summation can differ, with products fused or not, in the arrays'
- * precision and this thread's rounding and flush modes. Use it as `abs`.
+/* Bounds on how far two orders of summation can differ, with products fused or not, in this
+ * thread's rounding and flush modes. The arrays may be of any real or complex type but the 64-bit
+ * integers, and need not be of the same.
  *
- * It is 0 where the terms are multiples of one power of two and each sign's total fits the
+ *     TP_RESULT(dot(a, b, n), .abs = tp_dot_error(a, b, n));
+ *     TP_RESULT(dotc(a, 2, b, 1, n), .abs = tp_dot_error(a, b, n, .a_stride = 2, .conjugate =
+ * true));
+ *
+ * A bound is 0 where the terms are multiples of one power of two and each sign's total fits the
  * significand, and where every order is sure to give NaN or the same infinity. It is infinite where
- * order may decide between a number, an infinity and NaN. A null array gives NaN, which no
- * comparison accepts as a tolerance. */
+ * order may decide between a number, an infinity and NaN. A null array gives NaN, and a wrong type
+ * or option a negative number: tp_compare accepts neither as a tolerance. */
+typedef struct tp_error_options {
+    /* In elements, from each term to the next; in a matrix, from each stored row to the next. They
+     * may be negative or 0. The default is no gap. */
+    ptrdiff_t a_stride;
+    ptrdiff_t b_stride;
+    /* The narrowest float that the kernel may add in, which must hold every input exactly. The
+     * default is TP_F32, or TP_F64 if the inputs need it. */
+    tp_type accumulator;
+    tp_type result;   /* the float that the sum is rounded to, if it is narrower than that */
+    bool conjugate;   /* the products are conj(a) * b */
+    bool transpose_a; /* for matrices: `a` is stored as k by m */
+    bool transpose_b; /* `b` is stored as n by k */
+} tp_error_options;
+
+/* tp_sum_error(a, count, options...) and tp_dot_error(a, b, count, options...), for `abs`. */
+#define tp_sum_error(a, ...) \
+    TPI_ORDER_ERROR(tp_sum_error_, (TPI_OPERAND(a), TPI_FIRST(__VA_ARGS__)), __VA_ARGS__)
+#define tp_dot_error(a, b, ...)                                                              \
+    TPI_ORDER_ERROR(tp_dot_error_, (TPI_OPERAND(a), TPI_OPERAND(b), TPI_FIRST(__VA_ARGS__)), \
+                    __VA_ARGS__)
+
+/* tp_matmul_error(bounds, a, b, m, n, k, options...) fills `double bounds[m * n]`, for the
+ * `abs_each` of the product of an m by k and a k by n matrix. All are in row-major order. */
+#define tp_matmul_error(bounds, a, b, m, n, ...)                                            \
+    TPI_ORDER_ERROR(tp_matmul_error_,                                                       \
+                    (bounds, TPI_OPERAND(a), TPI_OPERAND(b), m, n, TPI_FIRST(__VA_ARGS__)), \
+                    __VA_ARGS__)
+
+/* The same as functions, with no options. */
 TP_API double tp_sum_error_f32(const float *a, size_t count);
 TP_API double tp_sum_error_f64(const double *a, size_t count);
 TP_API double tp_dot_error_f32(const float *a, const float *b, size_t count);
 TP_API double tp_dot_error_f64(const double *a, const double *b, size_t count);
 
-#ifdef __cplusplus
-inline double tp_sum_error(const float *a, size_t count)
-{
-    return tp_sum_error_f32(a, count);
-}
+/* The rest is what those macros expand to. */
+TP_API double tp_sum_error_(tp_type type, const void *a, size_t count,
+                            const tp_error_options *options);
+TP_API double tp_dot_error_(tp_type a_type, const void *a, tp_type b_type, const void *b,
+                            size_t count, const tp_error_options *options);
+TP_API void tp_matmul_error_(double *bounds, tp_type a_type, const void *a, tp_type b_type,
+                             const void *b, size_t m, size_t n, size_t k,
+                             const tp_error_options *options);
 
-inline double tp_sum_error(const double *a, size_t count)
-{
-    return tp_sum_error_f64(a, count);
-}
-
-inline double tp_dot_error(const float *a, const float *b, size_t count)
-{
-    return tp_dot_error_f32(a, b, count);
-}
-
-inline double tp_dot_error(const double *a, const double *b, size_t count)
-{
-    return tp_dot_error_f64(a, b, count);
-}
-#else
-/* clang-format off */
-#define tp_sum_error(a, count) \
-    _Generic(*(a), float: tp_sum_error_f32, double: tp_sum_error_f64)(a, count)
-#define tp_dot_error(a, b, count) \
-    _Generic(*(a), float: tp_dot_error_f32, double: tp_dot_error_f64)(a, b, count)
-/* clang-format on */
-#endif
+#define TPI_UNSET_STRIDE PTRDIFF_MIN
+#define TPI_UNSET_ERROR_OPTIONS                                                               \
+    {                                                                                         \
+        TPI_UNSET_STRIDE, TPI_UNSET_STRIDE, TP_TYPE_COUNT, TP_TYPE_COUNT, false, false, false \
+    }
+#define TPI_OPERAND(array) TP_TYPE_OF(__typeof__(*(array))), (array)
+#define TPI_ORDER_ERROR(...) TPI_ORDER_ERROR_(TPI_UNIQUE, __VA_ARGS__)
+#define TPI_ORDER_ERROR_(options, function, arguments, ...) \
+    __extension__({                                         \
+        tp_error_options options = TPI_UNSET_ERROR_OPTIONS; \
+        TPI_SET_OPTIONS(options, __VA_ARGS__)               \
+        function(TPI_UNWRAP arguments, &options);           \
+    })
 
 #endif

@@ -8,9 +8,10 @@
 #define TP_MAX_SPECIALS 160
 
 /* Sets `count` to the number of a type's specials, and writes them to `out` as elements of that
- * type. They are distinct, and those that break most code come first. Fails with TP_ERROR_ARGUMENT
- * for an unknown type or a null pointer, and with TP_ERROR_SIZE, having set only `count`, if it
- * exceeds `capacity`. `out` may be null if `capacity` is 0. */
+ * type. They are distinct, and those that break most code come first. A complex type has each of
+ * its component's specials once as a real and once as an imaginary part. Fails with
+ * TP_ERROR_ARGUMENT for an unknown type or a null pointer, and with TP_ERROR_SIZE, having set only
+ * `count`, if it exceeds `capacity`. `out` may be null if `capacity` is 0. */
 TP_API tp_status tp_specials(tp_type type, void *out, size_t capacity, size_t *count);
 
 typedef enum tp_fill_kind {
@@ -21,7 +22,8 @@ typedef enum tp_fill_kind {
     TP_FILL_SPECIALS, /* specials, the bounds, and powers of two with their neighbours */
 } tp_fill_kind;
 
-/* Both ends are included, and rounded inwards. An end that is infinite or NaN is absent. */
+/* They bound each component. Both ends are included, and rounded inwards. An end that is infinite
+ * or NaN is absent. */
 typedef struct tp_bounds {
     long double min;
     long double max;

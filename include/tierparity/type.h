@@ -30,33 +30,86 @@ typedef struct tp_bf16 {
 
 #define TPI_TYPE_ENUMERATOR(id, name, type, is_signed, fraction) id,
 typedef enum tp_type {
-    TP_TYPES(TPI_TYPE_ENUMERATOR) TP_TYPE_COUNT
+    TP_TYPES(TPI_TYPE_ENUMERATOR) TP_TYPE_COUNT,
+    /* The elements of these have components of one of the types above. */
+    TP_COMPLEX_F32, /* a real and an imaginary TP_F32 */
+    TP_COMPLEX_F64,
+    TP_BOOL, /* a TP_U8 that is 0 or 1 */
 } tp_type;
 
-#define TPI_CHAR_TYPE ((char)-1 < 0 ? TP_I8 : TP_U8)
+#define TPI_COMPONENT(type)              \
+    ((type) == TP_COMPLEX_F32   ? TP_F32 \
+     : (type) == TP_COMPLEX_F64 ? TP_F64 \
+     : (type) == TP_BOOL        ? TP_U8  \
+                                : (type))
 
-/* TP_TYPE_OF(type) is the tp_type of a C type, or TP_TYPE_COUNT if it has none. */
+/* X(enumerator, C type) for each 16-bit float that this compiler has for this target. */
+#if defined __FLT16_MANT_DIG__ && \
+    (!defined __cplusplus || defined __clang__ || defined __x86_64__ || __GNUC__ >= 13)
+__extension__ typedef _Float16 tp_float16_;
+#define TPI_IF_FLOAT16(X) X(TP_F16, tp_float16_)
+#else
+#define TPI_IF_FLOAT16(X)
+#endif
+#if defined __ARM_FP16_FORMAT_IEEE || defined __clang__
+#define TPI_IF_FP16(X) X(TP_F16, __fp16)
+#else
+#define TPI_IF_FP16(X)
+#endif
+#if defined __BFLT16_MANT_DIG__ || defined __ARM_FEATURE_BF16 ||     \
+    (defined __aarch64__ && !defined __clang__ && __GNUC__ >= 10) || \
+    (defined __clang__ && __clang_major__ >= 17 && (defined __x86_64__ || defined __aarch64__))
+#define TPI_IF_BF16(X) X(TP_BF16, __bf16)
+#else
+#define TPI_IF_BF16(X)
+#endif
+#define TPI_COMPILER_HALVES(X) TPI_IF_FLOAT16(X) TPI_IF_FP16(X) TPI_IF_BF16(X)
+
+__extension__ typedef float _Complex tp_complex_f32_;
+__extension__ typedef double _Complex tp_complex_f64_;
+
+/* X(enumerator, C type) for the types that TP_TYPES does not list, apart from bool. */
+#define TPI_OTHER_TYPES(X)                \
+    X((char)-1 < 0 ? TP_I8 : TP_U8, char) \
+    X(TP_I64, long long)                  \
+    X(TP_U64, unsigned long long)         \
+    X(TP_COMPLEX_F32, tp_complex_f32_)    \
+    X(TP_COMPLEX_F64, tp_complex_f64_)    \
+    TPI_COMPILER_HALVES(X)
+
+#define TPI_TYPE_MATCH(id, name, type, is_signed, fraction) TPI_MATCH_TYPE(id, type)
+
+/* TP_TYPE_OF(type) is the tp_type of a C type, or TP_TYPE_COUNT if it has none. It knows bool,
+ * float _Complex, double _Complex and std::complex; and _Float16, __fp16 and __bf16 where the
+ * compiler has them. */
 #ifdef __cplusplus
 #include <type_traits>
+#include <utility>
+/* A class that is like std::complex, whose header is too slow to include in every file. */
+template <class T, class = void> constexpr tp_type tp_complex_class_ = TP_TYPE_COUNT;
+template <class T>
+constexpr tp_type
+    tp_complex_class_<T, std::enable_if_t<sizeof(T) == 2 * sizeof(std::declval<T>().imag())>> =
+        std::is_same_v<std::decay_t<decltype(std::declval<T>().imag())>, float>    ? TP_COMPLEX_F32
+        : std::is_same_v<std::decay_t<decltype(std::declval<T>().imag())>, double> ? TP_COMPLEX_F64
+                                                                                   : TP_TYPE_COUNT;
+
 template <class T> constexpr tp_type tp_type_of_()
 {
     using Plain = std::remove_cv_t<std::remove_reference_t<T>>;
     if constexpr (std::is_enum_v<Plain>)
         return tp_type_of_<std::underlying_type_t<Plain>>();
-#define TPI_TYPE_MATCH(id, name, type, is_signed, fraction) std::is_same_v<Plain, type> ? id:
-    return TP_TYPES(TPI_TYPE_MATCH) std::is_same_v<Plain, char> ? TPI_CHAR_TYPE
-           : std::is_same_v<Plain, bool>                        ? TP_U8
-           : std::is_same_v<Plain, long long>                   ? TP_I64
-           : std::is_same_v<Plain, unsigned long long>          ? TP_U64
-                                                                : TP_TYPE_COUNT;
+#define TPI_MATCH_TYPE(id, type) std::is_same_v<Plain, type> ? (id):
+    return TP_TYPES(TPI_TYPE_MATCH) TPI_OTHER_TYPES(TPI_MATCH_TYPE) TPI_MATCH_TYPE(TP_BOOL, bool)
+        tp_complex_class_<Plain>;
 }
 #define TP_TYPE_OF(type) (tp_type_of_<type>())
 #else
 /* clang-format off */
-#define TPI_TYPE_MATCH(id, name, type, is_signed, fraction) type: id,
-#define TP_TYPE_OF(type)                                                              \
-    _Generic(*(type *)0, TP_TYPES(TPI_TYPE_MATCH) char: TPI_CHAR_TYPE, _Bool: TP_U8, \
-             long long: TP_I64, unsigned long long: TP_U64, default: TP_TYPE_COUNT)
+#define TPI_MATCH_TYPE(id, type) type: (id),
+#define TP_TYPE_OF(type)                                                           \
+    _Generic(*(type *)0, TP_TYPES(TPI_TYPE_MATCH) TPI_OTHER_TYPES(TPI_MATCH_TYPE) \
+             _Bool: TP_BOOL, default: TP_TYPE_COUNT)
 /* clang-format on */
 #endif
 

@@ -16,6 +16,23 @@ typedef struct tpi_format {
     {#name, sizeof(type), is_signed, fraction},
 static const tpi_format tpi_formats[TP_TYPE_COUNT] = {TP_TYPES(TPI_FORMAT_ROW)};
 
+static inline bool tpi_is_complex(tp_type type)
+{
+    return type == TP_COMPLEX_F32 || type == TP_COMPLEX_F64;
+}
+
+/* The type of an element's components; TP_TYPE_COUNT for an unknown one. All else in this file is
+ * for components. */
+static inline tp_type tpi_component_of(tp_type type)
+{
+    return (unsigned)type <= TP_BOOL ? TPI_COMPONENT(type) : TP_TYPE_COUNT;
+}
+
+static inline tp_type tpi_complex_of(tp_type component)
+{
+    return component == TP_F32 ? TP_COMPLEX_F32 : TP_COMPLEX_F64;
+}
+
 static inline size_t tpi_size_of(tp_type type)
 {
     return tpi_formats[type].size;

@@ -11,9 +11,9 @@ static bool can_share(const tpi_buffer *input, const tpi_layout *layout, bool is
         return false;
     if (!is_plane)
         return held->rows == 1;
-    return layout->before + layout->row + layout->after <= held->pitch &&
-           held->pitch <= layout->greatest_pitch && held->pitch % layout->align == 0 &&
-           (layout->backwards || !held->backwards);
+    return layout->least_pitch <= held->pitch && held->pitch <= layout->greatest_pitch &&
+           held->pitch % layout->pitch_step == 0 &&
+           (layout->backwards == held->backwards || (layout->backwards && !layout->is_tied));
 }
 
 /* Paints the bytes that an input's entry has come to guard since it had the layout `old`. */
@@ -48,6 +48,7 @@ static bool share(tpi_buffer *input, const tpi_item *item, tpi_layout *layout)
     const tpi_layout old = *held;
     held->before = layout->before > held->before ? layout->before : held->before;
     held->after = layout->after > held->after ? layout->after : held->after;
+    held->has_read_only_padding = layout->has_read_only_padding;
     if (layout->row > held->row) {
         held->span += held->rows ? layout->row - held->row : 0;
         held->row = layout->row;

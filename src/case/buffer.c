@@ -157,7 +157,9 @@ static tpi_item *add_buffer(const tp_site_ *site, const tp_options_ *options, si
     tpi_item *const item = tpi_add_item(site);
     if (tpi_context.counts.buffers == TPI_MOST_BUFFERS)
         tpi_refuse(site, "a case may declare %d buffers", TPI_MOST_BUFFERS);
-    item->width = width;
+    /* A count that is too large stays so. */
+    item->width = width > SIZE_MAX / 2 ? SIZE_MAX : width * tpi_parts_of(site);
+    item->unbounded = 0;
     item->height = height;
     item->data = NULL;
     item->type = site->type;
@@ -177,11 +179,16 @@ static tpi_item *add_buffer(const tp_site_ *site, const tp_options_ *options, si
 
 static void size_buffer(tpi_buffer *self, const tpi_item *item, const tp_options_ *options)
 {
-    const char *const error = tpi_size_layout(&self->layout, tpi_context.current, item, options);
+    static const tpi_pitch_need no_need;
+    const char *const error = tpi_size_layout(&self->layout, tpi_context.current, item, options,
+                                              tpi_context.restarts ? &self->need : &no_need);
     if (error && tpi_context.current->optional)
         tpi_exceed_limit(item->site);
     if (error)
         tpi_refuse(item->site, "%s", error);
+    self->stride_owner = item->buffer;
+    if (options && options->stride_of)
+        tpi_tie_stride(self, item, options->stride_of);
     /* Rows that are longer than the greatest stride make no legal call. */
     if (item->is_plane && self->layout.pitch > self->layout.greatest_pitch) {
         tpi_context.seen->item_count--;
@@ -233,15 +240,19 @@ static void *make_buffer(tpi_item *item, const tp_options_ *options, ptrdiff_t *
     if (stride)
         *stride = item->stride =
             (ptrdiff_t)(layout->pitch >> __builtin_ctzl(site->size)) * (layout->backwards ? -1 : 1);
-    item->data_stride = item->stride;
+    item->data_stride = item->stride * (ptrdiff_t)tpi_parts_of(site);
     return self->pointer;
 }
 
 void *tp_declare_buffer_(const tp_site_ *site, const tp_options_ *options, size_t width,
-                         size_t height, ptrdiff_t *stride)
+                         size_t height, ptrdiff_t *stride, const char *scope)
 {
     TPI_HARNESS_WORK;
-    return make_buffer(add_buffer(site, options, width, height, stride), options, stride);
+    tpi_item *const item = add_buffer(site, options, width, height, stride);
+    void *const pointer = make_buffer(item, options, stride);
+    if (scope && item->tolerance.abs_each)
+        tpi_take_bounds(item, scope);
+    return pointer;
 }
 
 const void *tp_declare_string_(const tp_site_ *site, const tp_options_ *options, size_t length)

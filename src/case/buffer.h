@@ -27,7 +27,9 @@ typedef struct tpi_buffer {
     tpi_region own[2][2];
     tpi_region in_arena; /* mapped for one run */
     size_t arena_offset;
-    tpi_region vast; /* mapped until the next run */
+    uint16_t stride_owner; /* the number of the plane whose stride it has, which may be its own */
+    tpi_pitch_need need;   /* if the case has been started again: what later planes need of it */
+    tpi_region vast;       /* mapped until the next run */
     /* What an output that overlaps this input leaves of it, before and after, as offsets. */
     struct tpi_exposed {
         size_t from;
@@ -68,6 +70,10 @@ uint64_t tpi_digest_exposed(const tpi_buffer *input);
 
 /* Adds a result that the harness has worked out from a buffer. */
 void tpi_add_result(const tp_site_ *site, uint64_t bits, const tp_tolerance *tolerance);
+
+/* Gives a plane the stride of the one at `stride_of`. If its rows do not fit that, it leaves the
+ * body, and the case is run again with a stride that suits both. */
+void tpi_tie_stride(tpi_buffer *self, const tpi_item *item, const void *stride_of);
 
 /* Raises a fault if the run wrote outside an output, or changed a sealed input. */
 void tpi_check_buffers(void);

@@ -3,6 +3,7 @@
 #ifndef TPI_CASE_CONTEXT_H
 #define TPI_CASE_CONTEXT_H
 
+#include "case/bounds.h"
 #include "case/buffer.h"
 #include "case/draw.h"
 #include "case/known.h"
@@ -30,6 +31,7 @@ typedef struct tpi_counts {
     uint64_t exhaustive_products[2]; /* of scalars, and of arrays */
     size_t array_bytes;
     size_t known_places;
+    size_t bound_sources;
     uint32_t faults[TPI_FAULT_CLASS_COUNT]; /* raised, though not all are kept */
 } tpi_counts;
 
@@ -45,6 +47,10 @@ typedef struct tpi_storage {
     size_t known_place_capacity;
     tpi_known_element *known_elements;
     size_t known_element_capacity;
+    tpi_bound_source *bound_sources;
+    size_t bound_source_capacity;
+    double *bounds;
+    size_t bound_capacity;
     int64_t draws[TPI_SHOWN_DRAWS];
     tpi_draw_chunk draw_chunks[TPI_DRAW_CHUNKS];
     tpi_known known[TPI_MOST_KNOWN];
@@ -67,6 +73,8 @@ typedef struct tpi_remembered {
         const tp_site_ *site;
         tpi_output_note *note;
     } sites[TPI_REMEMBERED_SITES];
+    const void *bounds; /* the latest .abs_each that was looked up */
+    bool bounds_are_static;
     struct tpi_resolved_bounds {
         bool is_set;
         int finite;
@@ -84,6 +92,9 @@ typedef struct tpi_case_context {
     tpi_role role;
     bool calls_plainly; /* TP_CALL is not checked */
     bool uses_arena;
+    bool in_layout;    /* the body is working out an option such as .padding */
+    bool starts_again; /* the run was left so that the case can be run with a greater stride */
+    unsigned restarts; /* of this case so far */
     bool notes_exceptions;
     size_t vast_buffers; /* no later one has a `vast` region */
     tpi_counts counts;
@@ -96,7 +107,8 @@ typedef struct tpi_case_context {
     bool ever_declared;
     tpi_modes outside_modes; /* each run starts from them, and restores them */
     tpi_traps traps;
-    bool compares_floats; /* some run has */
+    size_t last_with_need; /* no later buffer has ever had a tpi_pitch_need */
+    bool compares_floats;  /* some run has */
     /* The last is for the bytes of other types, and is exact. */
     tp_tolerance default_tolerances[TP_TYPE_COUNT + 1];
     tpi_storage storage;
@@ -201,7 +213,7 @@ void tpi_set_default_tolerances(void);
 bool tpi_work_out_tolerance(const tp_site_ *site, const tp_options_ *options,
                             tp_tolerance *tolerance);
 
-/* Returns whether its .ulp, .abs and .rel are the test's. */
+/* Returns whether its limits are the test's. An .abs_each still points to the body's memory. */
 static inline bool tpi_set_tolerance(const tp_site_ *site, const tp_options_ *options,
                                      tp_tolerance *tolerance)
 {

@@ -132,11 +132,16 @@ void tpi_make_input(tpi_item *item, const tp_options_ *options)
 {
     tpi_counts *const counts = &tpi_context.counts;
     item->domain = options ? *domain_of(item->site, options) : *tpi_whole_domain(item->site->type);
+    if ((item->site->form & TPI_FORM_BOOL) && !tpi_keep_truth_values(&item->domain))
+        tpi_refuse(item->site, "its bounds allow neither false nor true");
     /* The numbers above stand for groups of inputs. */
     item->operand = (uint16_t)(counts->operands++ % TPI_DRAWS);
     item->divisor = 0;
     item->is_string = false;
     if (options && options->exhaustive) {
+        if (tpi_is_complex_site(item->site))
+            tpi_refuse(item->site, ".exhaustive takes a real type: sweep two inputs, and make the "
+                                   "complex numbers of those");
         uint64_t *const own = &counts->exhaustive_products[tpi_is_buffer(item)];
         const uint64_t other = counts->exhaustive_products[!tpi_is_buffer(item)];
         item->divisor = *own ? *own : 1;
@@ -152,8 +157,9 @@ void tp_declare_value_(const tp_site_ *site, const tp_options_ *options, void *v
     TPI_HARNESS_WORK;
     tpi_item *const item = tpi_add_item(site);
     item->type = site->type;
+    item->width = tpi_parts_of(site);
     tpi_make_input(item, options);
-    tpi_fill_input(tpi_context.current, item, 0, 1, value);
+    tpi_fill_input(tpi_context.current, item, 0, item->width, value);
     if (tpi_context.current->surroundings == TPI_ROUND_SCALAR)
         tpi_surround_with_scalar(tpi_load(item->type, value, 0));
 }

@@ -136,7 +136,7 @@ static void generate(const tpi_case *self, const tpi_item *input, size_t count, 
 
 static void generate_repeated(const tpi_case *self, const tpi_item *input, part wanted)
 {
-    const size_t size = input->site->size;
+    const size_t size = tpi_element_size(input);
     const size_t period = TPI_REPEATED_PERIOD / size;
     for (size_t at = wanted.first, piece; at < wanted.end; at += piece) {
         piece = tpi_min(wanted.end - at, period - at % period);
@@ -180,7 +180,7 @@ void tpi_fill_input(const tpi_case *self, const tpi_item *input, size_t first, s
     const size_t total = tpi_elements(input) - input->is_string;
     const size_t end = tpi_min(first + length, total);
     if (tpi_is_blank(self, input))
-        memset(out, 0, length * input->site->size);
+        memset(out, 0, length * tpi_element_size(input));
     else if (first < end)
         fill_values(self, input, total, (part){first, end, out});
     if (!input->is_string || length == 0)

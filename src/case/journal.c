@@ -2,9 +2,11 @@
 #include "case/journal.h"
 
 #include "base/arithmetic.h"
+#include "base/paint.h"
 #include "base/random.h"
 #include "case/context.h"
 #include "case/input.h"
+#include "case/limits.h"
 #include "compare/rule.h"
 
 #include <dlfcn.h>
@@ -58,7 +60,8 @@ static tpi_output_note *add_note(tpi_journal *journal, const tp_site_ *site)
     if (note == journal->outputs + TPI_JOURNAL_OUTPUTS)
         return NULL;
     if (note == journal->outputs + journal->counts.outputs) {
-        *note = (tpi_output_note){.site = identity, .kind = site->kind};
+        *note = (tpi_output_note){
+            .site = identity, .kind = site->form & TPI_FORM_SCALAR ? TPI_SITE_RESULT : site->kind};
         tpi_name_site(note->name, site);
         __atomic_fetch_add(&journal->counts.outputs, 1, __ATOMIC_RELEASE);
     }
@@ -85,18 +88,28 @@ static bool is_settled(const tpi_output_note *note)
     return (note->facts & SETTLED) == SETTLED;
 }
 
-static void note_value(tpi_output_note *note, tp_type type, const tp_tolerance *tolerance,
-                       uint64_t bits)
+/* `bits` has the element's components, with 0 for one that was not written. */
+static void note_value(tpi_output_note *note, tp_type element, const tp_tolerance *tolerance,
+                       const uint64_t bits[2])
 {
+    const uint64_t both = bits[0] ^ (bits[1] ? tpi_random(bits[1], 0) : 0);
     if (!(note->facts & TPI_HAD_VALUE))
-        note->first_bits = bits;
-    note->facts |= TPI_HAD_VALUE | (bits != note->first_bits ? TPI_HAD_OTHER_VALUE : 0);
-    if ((note->facts & TPI_WOULD_FAIL_AS_ZERO) || !tpi_is_finite(type, bits) ||
-        !(tpi_is_float(type) ? tpi_magnitude_bits(type, bits) : bits))
+        note->first_bits = both;
+    note->facts |= TPI_HAD_VALUE | (both != note->first_bits ? TPI_HAD_OTHER_VALUE : 0);
+    if (note->facts & TPI_WOULD_FAIL_AS_ZERO)
         return;
-    const tpi_rule rule = tpi_rule_of(type, tolerance);
-    note->facts |= TPI_WAS_NOT_ZERO |
-                   (tpi_rule_matches(&rule, bits, 0, &(uint64_t){0}) ? 0 : TPI_WOULD_FAIL_AS_ZERO);
+    const tp_type type = tpi_component_of(element);
+    const uint64_t zeros[2] = {0};
+    uint64_t numbers[2] = {0};
+    for (size_t part = 0; part < 2; part++)
+        if (tpi_is_finite(type, bits[part]) &&
+            (tpi_is_float(type) ? tpi_magnitude_bits(type, bits[part]) : bits[part]))
+            tpi_store(type, numbers, part, bits[part]);
+    if (!numbers[0] && !numbers[1])
+        return;
+    tp_comparison result;
+    tp_compare(element, numbers, zeros, 1, tolerance, &result);
+    note->facts |= TPI_WAS_NOT_ZERO | (result.mismatches ? TPI_WOULD_FAIL_AS_ZERO : 0);
 }
 
 static bool wants_sample(const tpi_output_note *note)
@@ -130,16 +143,55 @@ static bool has_changed(const tpi_item *inout)
     return false;
 }
 
-static void note_row(tpi_output_note *note, const tpi_item *item, const unsigned char *row)
+static void note_row(tpi_output_note *note, const tpi_item *item, const tp_tolerance *limits,
+                     size_t row)
+{
+    const unsigned char *const values = tpi_row_of(item, row);
+    const size_t parts = tpi_parts_of(item->site);
+    const size_t size = tpi_size_of(item->type);
+    const bool is_uniform = !limits->abs_each && memcmp(values, values + parts * size,
+                                                        (item->width - parts) * size) == 0;
+    for (size_t i = 0; i < (is_uniform ? 1 : item->width) && !is_settled(note); i += parts) {
+        uint64_t bits[2] = {0};
+        bool is_written = false;
+        for (size_t part = 0; part < parts; part++) {
+            const uint64_t held = tpi_load(item->type, values, i + part);
+            bits[part] = is_poison(item, held) ? 0 : held;
+            is_written |= !is_poison(item, held);
+        }
+        if (!is_written)
+            continue;
+        const tp_tolerance tolerance = tpi_limits_from(item, limits, row * item->width + i);
+        note->facts |= TPI_WAS_WRITTEN;
+        note_value(note, tpi_element_type(item), &tolerance, bits);
+    }
+}
+
+/* `axis` is 0 for a part of the columns, and 1 for a part of the rows. */
+static bool is_part_written(const tpi_item *item, size_t axis, size_t part)
 {
     const size_t size = tpi_size_of(item->type);
-    const bool is_uniform = memcmp(row, row + size, (item->width - 1) * size) == 0;
-    for (size_t i = 0; i < (is_uniform ? 1 : item->width) && !is_settled(note); i++) {
-        const uint64_t bits = tpi_load(item->type, row, i);
-        if (is_poison(item, bits))
+    size_t from[] = {0, 0};
+    size_t to[] = {item->width, item->height};
+    from[axis] = (to[axis] * part + TPI_OUTPUT_PARTS - 1) / TPI_OUTPUT_PARTS;
+    to[axis] = (to[axis] * (part + 1) + TPI_OUTPUT_PARTS - 1) / TPI_OUTPUT_PARTS;
+    for (size_t row = from[1]; row < to[1]; row++)
+        if (!tpi_is_painted((const unsigned char *)tpi_row_of(item, row) + from[0] * size,
+                            (to[0] - from[0]) * size, item->poison))
+            return true;
+    return false;
+}
+
+static void note_written_parts(tpi_output_note *note, const tpi_item *item)
+{
+    for (size_t axis = 0; axis < 2; axis++) {
+        if ((axis ? item->height : item->width) < TPI_OUTPUT_PARTS ||
+            __builtin_popcount(note->written_parts[axis]) >= TPI_ENOUGH_WRITTEN_PARTS)
             continue;
-        note->facts |= TPI_WAS_WRITTEN;
-        note_value(note, item->type, &item->tolerance, bits);
+        note->divided_runs[axis]++;
+        for (size_t part = 0; part < TPI_OUTPUT_PARTS; part++)
+            if (!(note->written_parts[axis] >> part & 1) && is_part_written(item, axis, part))
+                note->written_parts[axis] |= (uint8_t)(1U << part);
     }
 }
 
@@ -148,8 +200,13 @@ static void note_item(tpi_output_note *note, const tpi_item *item)
     if (item->site->kind == TPI_SITE_INOUT && !(note->facts & TPI_WAS_WRITTEN) &&
         !has_changed(item))
         return;
-    for (size_t row = 0; row < item->height && !is_settled(note); row++)
-        note_row(note, item, tpi_row_of(item, row));
+    if (item->site->kind == TPI_SITE_OUT)
+        note_written_parts(note, item);
+    if (!is_settled(note)) {
+        const tp_tolerance limits = tpi_limits_of((const tpi_item *[]){item, item});
+        for (size_t row = 0; row < item->height && !is_settled(note); row++)
+            note_row(note, item, &limits, row);
+    }
     if (!wants_sample(note))
         return;
     const uint64_t word = tpi_random(0, note->runs);
@@ -165,7 +222,7 @@ static void note_result(tpi_journal *journal, const tpi_result *result, unsigned
     tpi_output_note *const note =
         start_note(journal, result->site, &result->tolerance, facts | TPI_WAS_WRITTEN);
     if (note && !is_settled(note))
-        note_value(note, result->site->type, &result->tolerance, result->bits);
+        note_value(note, result->site->type, &result->tolerance, (uint64_t[]){result->bits, 0});
     if (note && wants_sample(note))
         note_sample(note, result->site->type, result->bits);
 }

@@ -11,6 +11,9 @@
 enum {
     TPI_JOURNAL_ENTRIES = 16384,
     TPI_JOURNAL_OUTPUTS = 8192,
+    TPI_OUTPUT_PARTS = 8,
+    /* An output that is written in fewer of its parts than this may be declared too large. */
+    TPI_ENOUGH_WRITTEN_PARTS = 6,
 };
 
 /* An entry of a kernel that was called. */
@@ -41,6 +44,10 @@ typedef struct tpi_output_note {
     uint64_t runs;
     uint64_t samples; /* of its values */
     uint64_t nans;    /* among those */
+    /* Of an output's columns, and of its rows: the runs in which it had at least TPI_OUTPUT_PARTS,
+     * and a bit for each of so many equal parts in which something was then written. */
+    uint64_t divided_runs[2];
+    uint8_t written_parts[2];
     char name[TPI_NAME_SIZE];
 } tpi_output_note;
 

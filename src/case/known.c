@@ -1,6 +1,7 @@
 /* The declarations that expect a failure: tp_known, tp_known_at and tp_known_fault. */
 #include "case/known.h"
 
+#include "base/arithmetic.h"
 #include "case/context.h"
 #include "tier/list.h"
 
@@ -8,7 +9,9 @@
 
 enum {
     /* In the bytes by which a plan is budgeted. */
-    PLACE_COST = 16
+    PLACE_COST = 16,
+    /* Of one struct, that one tp_known_at can excuse. */
+    MOST_FIELDS = 64
 };
 
 /* Parses a list of tiers, remembering the last few since a body repeats them for every case. */
@@ -103,6 +106,30 @@ static void add_elements(const tpi_known_place *place, size_t item_number, size_
     seen->known_elements = storage->known_elements;
 }
 
+static bool is_field(const tpi_item *item)
+{
+    return item->site->kind == TPI_SITE_ARRAY && item->stride != (ptrdiff_t)item->site->size;
+}
+
+/* For a TP_RESULT_FIELD, where `out` is the structs or a member of one. False if the element that
+ * it names has no part in the field. */
+static bool excuse_in_field(const tpi_known_place *place, size_t item_number)
+{
+    const tpi_item *const item = &tpi_context.seen->items[item_number];
+    const size_t named = tpi_context.storage.known[place->known].site->size;
+    const size_t size = tpi_element_size(item);
+    const size_t end = place->out + (place->index + 1) * named - item->source;
+    const size_t step = (size_t)item->stride;
+    const size_t first = (end - 1) / step * (item->site->size / size);
+    const size_t reach = (end - 1) % step + 1;
+    const size_t from = tpi_excess(reach, named);
+    if ((end - 1) / step >= item->width * size / item->site->size || from >= item->site->size)
+        return false;
+    add_elements(place, item_number, first + from / size,
+                 (tpi_min(reach, item->site->size) + size - 1) / size - from / size);
+    return true;
+}
+
 /* False if the item does not hold `out`. An element of `out`, such as a struct, may be several of
  * the item's. */
 static bool excuse_in_item(const tpi_known_place *place, size_t item_number)
@@ -125,21 +152,31 @@ static bool excuse_in_item(const tpi_known_place *place, size_t item_number)
 }
 
 /* A body may reuse one array for several TP_RESULT_ARRAYs. The one that is meant is the next after
- * the tp_known_at, or else the last before it. */
+ * the tp_known_at, or else the last before it. That holds for each TP_RESULT_FIELD's member too. */
 static void excuse(const tpi_known_place *place)
 {
     const tpi_observation *const seen = tpi_context.seen;
     bool in_buffer = false;
     bool in_array = false;
+    uintptr_t fields[MOST_FIELDS];
+    size_t field_count = 0;
     for (size_t i = 0; i < seen->item_count; i++) {
         const size_t later = seen->item_count - place->items_before;
         const size_t number = i < later ? place->items_before + i : seen->item_count - 1 - i;
-        if (seen->items[number].site->kind != TPI_SITE_ARRAY)
+        const tpi_item *const item = &seen->items[number];
+        if (item->site->kind != TPI_SITE_ARRAY) {
             in_buffer |= excuse_in_item(place, number);
-        else if (!in_array)
+        } else if (is_field(item)) {
+            size_t same = 0;
+            while (same < field_count && fields[same] != item->source)
+                same++;
+            if (same == field_count && same < MOST_FIELDS && excuse_in_field(place, number))
+                fields[field_count++] = item->source;
+        } else if (!in_array && !(item->site->form & TPI_FORM_SCALAR)) {
             in_array = excuse_in_item(place, number);
+        }
     }
-    if (!in_buffer && !in_array)
+    if (!in_buffer && !in_array && !field_count)
         tpi_refuse(tpi_context.storage.known[place->known].site,
                    "its pointer is not in an output that the case compares");
 }

@@ -16,10 +16,13 @@ static size_t multiple_for(const tpi_layout *layout, unsigned gap)
 }
 
 /* It is more than the greatest allowed only if the rows themselves are. */
-static void set_pitch(tpi_layout *layout, size_t element, unsigned gap)
+static void set_pitch(tpi_layout *layout, size_t element, unsigned gap, const tpi_pitch_need *need)
 {
-    const size_t step = tpi_max(layout->align, element);
-    const size_t tight = tpi_max(layout->before + layout->row + layout->after, element);
+    const size_t step = layout->pitch_step = tpi_max(tpi_max(layout->align, element), need->step);
+    const size_t tight = layout->least_pitch =
+        tpi_max(tpi_max(layout->before + layout->row + layout->after, element), need->least);
+    if (need->greatest)
+        layout->greatest_pitch = tpi_min(layout->greatest_pitch, need->greatest);
     const bool is_far = gap >= TPI_GAP_FAR && layout->greatest_pitch != SIZE_MAX;
     size_t wanted = tight;
     if (gap < TPI_GAP_ROUND)
@@ -30,21 +33,31 @@ static void set_pitch(tpi_layout *layout, size_t element, unsigned gap)
         wanted += (size_t)1 << (gap - TPI_GAP_FAR + TPI_FIRST_FAR_POWER);
     layout->pitch = tpi_max(tpi_min(tpi_round_up(wanted, step), layout->greatest_pitch & -step),
                             tpi_round_up(tight, step));
-    layout->is_sparse = is_far && layout->pitch - tight > (size_t)2 * TPI_LARGEST_BASE_PAGE;
+    layout->is_sparse = is_far && tpi_leaves_pages(layout->pitch, tight);
+}
+
+/* Far past the memory limit, yet small enough that the sums of a few sizes cannot overflow. */
+static const size_t absurd = (size_t)1 << 60;
+
+const char *tpi_set_span(tpi_layout *layout)
+{
+    if (__builtin_mul_overflow(layout->rows, layout->pitch, &layout->span) || layout->span > absurd)
+        return "its size overflows";
+    layout->span -= layout->rows ? layout->pitch - layout->row : 0;
+    return NULL;
 }
 
 const char *tpi_size_layout(tpi_layout *layout, const tpi_case *self, const tpi_item *item,
-                            const tp_options_ *options)
+                            const tp_options_ *options, const tpi_pitch_need *need)
 {
-    /* Far past the memory limit, yet small enough that the sums below cannot overflow. */
-    const size_t absurd = (size_t)1 << 60;
     const tp_site_ *const site = item->site;
     const size_t number = item->buffer % TPI_CASE_LAYOUTS;
     layout->align = site->alignment;
     layout->before = 0;
     layout->after = 0;
     layout->greatest_pitch = SIZE_MAX;
-    layout->backwards = layout->is_sparse = false;
+    layout->backwards = layout->is_sparse = layout->is_tied = false;
+    layout->has_read_only_padding = options && options->padding_read_only;
     if (options) {
         if (__builtin_popcountl(options->align) != 1 || options->align > TPI_GREATEST_ALIGNMENT)
             return ".align must be a power of two, up to 65536";
@@ -61,17 +74,14 @@ const char *tpi_size_layout(tpi_layout *layout, const tpi_case *self, const tpi_
     }
 
     layout->rows = item->height;
-    if (__builtin_mul_overflow(item->width, site->size, &layout->row) || layout->row > absurd ||
-        layout->rows > absurd)
+    if (__builtin_mul_overflow(item->width, tpi_element_size(item), &layout->row) ||
+        layout->row > absurd || layout->rows > absurd)
         return "its count is negative or overflows";
     layout->pitch = layout->span = layout->row;
     if (!item->is_plane)
         return NULL;
-    set_pitch(layout, site->size, self->gaps[number]);
-    if (__builtin_mul_overflow(layout->rows, layout->pitch, &layout->span) || layout->span > absurd)
-        return "its size overflows";
-    layout->span -= layout->rows ? layout->pitch - layout->row : 0;
-    return NULL;
+    set_pitch(layout, site->size, self->gaps[number], need);
+    return tpi_set_span(layout);
 }
 
 void tpi_set_margins(tpi_layout *layout, size_t region_size)
@@ -138,8 +148,10 @@ bool tpi_find_stray_write(const tpi_layout *layout, const unsigned char *region,
     fault->stray.row = 0;
     fault->stray.access = TPI_WROTE;
     fault->stray.at_guard = false;
-    const size_t start = layout->low - layout->before;
-    const size_t end = layout->low + layout->span + layout->after;
+    const size_t before = layout->has_read_only_padding ? 0 : layout->before;
+    const size_t after = layout->has_read_only_padding ? 0 : layout->after;
+    const size_t start = layout->low - before;
+    const size_t end = layout->low + layout->span + after;
     if (!tpi_is_painted(region + end, layout->last - end, byte)) {
         fault->kind = TPI_PAST_END;
         fault->stray.bytes = reach(region + end, layout->last - end, byte, false);
@@ -150,8 +162,9 @@ bool tpi_find_stray_write(const tpi_layout *layout, const unsigned char *region,
         fault->stray.bytes = reach(region + layout->first, start - layout->first, byte, true);
         return true;
     }
-    const size_t used = layout->before + layout->row + layout->after;
-    const size_t checked = layout->is_sparse ? TPI_MARGIN : layout->pitch - used;
+    const size_t used = before + layout->row + after;
+    const size_t checked =
+        layout->is_sparse ? layout->after - after + TPI_MARGIN : layout->pitch - used;
     for (size_t row = 0; layout->pitch > used && row + 1 < layout->rows; row++) {
         const unsigned char *const gap = region + start + row * layout->pitch + used;
         if (!tpi_is_painted(gap, checked, byte)) {

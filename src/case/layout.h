@@ -4,6 +4,7 @@
 
 #include "case/case.h"
 #include "case/observation.h"
+#include "os/region.h"
 
 #include <stdlib.h>
 
@@ -26,6 +27,10 @@ typedef struct tpi_layout {
     size_t before; /* each row's padding */
     size_t after;
     size_t greatest_pitch;
+    size_t least_pitch;
+    size_t pitch_step; /* a power of two that divides the pitch */
+    bool is_tied;      /* to the stride of another plane */
+    bool has_read_only_padding;
     bool backwards;
     bool is_sparse; /* the rows are so far apart that only the pages round each are mapped */
 
@@ -35,9 +40,25 @@ typedef struct tpi_layout {
     size_t last;  /* the end of the upper margin */
 } tpi_layout;
 
+/* What other planes need of the pitch of the one whose stride they have. All zeros is nothing. */
+typedef struct tpi_pitch_need {
+    size_t least;
+    size_t step;
+    size_t greatest;
+} tpi_pitch_need;
+
+/* Whether rows of this size, with their padding, leave whole pages unused between them. */
+static inline bool tpi_leaves_pages(size_t pitch, size_t row)
+{
+    return pitch - row > (size_t)2 * TPI_LARGEST_BASE_PAGE;
+}
+
+/* Sets the span from the pitch. Returns null, or what is wrong. */
+const char *tpi_set_span(tpi_layout *layout);
+
 /* Sizes buffer number `item->buffer` of the case. Returns null, or what is wrong. */
 const char *tpi_size_layout(tpi_layout *layout, const tpi_case *self, const tpi_item *item,
-                            const tp_options_ *options);
+                            const tp_options_ *options, const tpi_pitch_need *need);
 
 /* The least size of a region that can hold it in any place. */
 static inline size_t tpi_room_for(const tpi_layout *layout, const tpi_case *self)
@@ -55,7 +76,8 @@ void tpi_set_margins(tpi_layout *layout, size_t region_size);
 /* The offset of a row as the body numbers them. */
 static inline size_t tpi_row_offset(const tpi_layout *layout, size_t row)
 {
-    return layout->low + (layout->backwards ? layout->rows - 1 - row : row) * layout->pitch;
+    return layout->low +
+           (layout->backwards && layout->rows ? layout->rows - 1 - row : row) * layout->pitch;
 }
 
 /* Paints every byte of the margins, padding and gaps, and none of the rows. In a sparse plane, each

@@ -18,6 +18,10 @@ static void add_output(tpi_bytes *outputs, const tpi_output_note *note)
         total->runs += note->runs;
         total->samples += note->samples;
         total->nans += note->nans;
+        for (size_t axis = 0; axis < TPI_COUNT_OF(note->written_parts); axis++) {
+            total->divided_runs[axis] += note->divided_runs[axis];
+            total->written_parts[axis] |= note->written_parts[axis];
+        }
         return;
     }
     tpi_put_bytes(outputs, note, sizeof *note);

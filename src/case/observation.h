@@ -34,7 +34,7 @@ typedef enum tpi_ending {
  */
 typedef struct tpi_item {
     const tp_site_ *site;
-    size_t width; /* in elements; a scalar is 1 by 1 */
+    size_t width; /* a scalar is 1 by 1; but here a complex number counts as two elements */
     size_t height;
     union {
         struct {             /* a length or a choice */
@@ -47,7 +47,7 @@ typedef struct tpi_item {
         struct {                   /* a value, a buffer or a result array */
             const void *data;      /* outputs only */
             ptrdiff_t data_stride; /* in elements; a copy of the rows may have no gaps */
-            ptrdiff_t stride;      /* as the body was given it */
+            ptrdiff_t stride;      /* as the body was given it; of a result array, in bytes */
             size_t max_stride;     /* 0 unless it was declared */
             tpi_domain domain;
             union {
@@ -56,6 +56,7 @@ typedef struct tpi_item {
                 uintptr_t source; /* of a result array: where the body has it */
             };
             tp_tolerance tolerance;
+            size_t unbounded; /* elements whose .abs_each is infinite */
             tp_type type;     /* a result array of structs is bytes */
             uint16_t operand; /* its number among the inputs */
             uint16_t buffer;  /* its number among the buffers */
@@ -106,6 +107,7 @@ typedef struct tpi_usage {
     tpi_tier_set owners;  /* for each of those entries, the lowest tier that has its function */
     bool asked;           /* tp_current_tier() was called */
     bool asked_in_call;   /* ... inside a checked call */
+    bool layout_asked;    /* an option such as .padding called it, which counts as neither */
     bool changes_statics; /* a call changed static storage that earlier ones had changed too */
     uint8_t exceptions;   /* the FE_ flags that it raised, in a test with .fp_exceptions */
     uint64_t pointers;    /* a digest of the functions given to TP_CALL_PTR, or 0 */
@@ -118,6 +120,7 @@ static inline void tpi_add_usage(tpi_usage *total, const tpi_usage *usage)
     total->owners |= usage->owners;
     total->asked |= usage->asked;
     total->asked_in_call |= usage->asked_in_call;
+    total->layout_asked |= usage->layout_asked;
     total->changes_statics |= usage->changes_statics;
     total->exceptions |= usage->exceptions;
     total->pointers += usage->pointers;
@@ -126,15 +129,15 @@ static inline void tpi_add_usage(tpi_usage *total, const tpi_usage *usage)
 static inline bool tpi_same_usage(const tpi_usage *a, const tpi_usage *b)
 {
     return a->offered == b->offered && a->chosen == b->chosen && a->owners == b->owners &&
-           a->asked == b->asked && a->asked_in_call == b->asked_in_call &&
-           a->changes_statics == b->changes_statics && a->exceptions == b->exceptions &&
-           a->pointers == b->pointers;
+           a->asked == b->asked && a->layout_asked == b->layout_asked &&
+           a->asked_in_call == b->asked_in_call && a->changes_statics == b->changes_statics &&
+           a->exceptions == b->exceptions && a->pointers == b->pointers;
 }
 
 /* The tiers whose presence could have changed what the code did. */
 static inline tpi_tier_set tpi_sensitivity_of(const tpi_usage *usage)
 {
-    return usage->asked ? TPI_ALL_TIERS : usage->offered;
+    return usage->asked || usage->layout_asked ? TPI_ALL_TIERS : usage->offered;
 }
 
 typedef struct tpi_observation {
@@ -166,6 +169,8 @@ typedef struct tpi_observation {
     size_t result_count;
     size_t draw_count;
     size_t known_element_count;
+    size_t bound_count;
+    const double *bounds; /* those of every .abs_each; the items point into them */
     tpi_item *items;
     tpi_result *results;
     const tpi_known *known;
@@ -178,6 +183,23 @@ typedef struct tpi_observation {
 static inline bool tpi_is_float_site(const tp_site_ *site)
 {
     return site->type != TP_TYPE_COUNT && tpi_is_float(site->type);
+}
+
+static inline bool tpi_is_complex_site(const tp_site_ *site)
+{
+    return site->form & TPI_FORM_COMPLEX;
+}
+
+/* How many components each of a declaration's elements has. */
+static inline size_t tpi_parts_of(const tp_site_ *site)
+{
+    return 1 + (size_t)tpi_is_complex_site(site);
+}
+
+/* The type of whole elements, for the comparators. */
+static inline tp_type tpi_element_type(const tpi_item *item)
+{
+    return tpi_is_complex_site(item->site) ? tpi_complex_of(item->type) : item->type;
 }
 
 static inline bool tpi_is_input(const tpi_item *item)
@@ -203,7 +225,8 @@ static inline size_t tpi_elements(const tpi_item *item)
 
 static inline size_t tpi_element_size(const tpi_item *item)
 {
-    return item->site->kind == TPI_SITE_ARRAY ? tpi_size_of(item->type) : item->site->size;
+    return item->site->kind == TPI_SITE_ARRAY ? tpi_size_of(item->type)
+                                              : item->site->size >> tpi_is_complex_site(item->site);
 }
 
 /* An element of a poisoned output that nothing has written. */

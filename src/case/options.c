@@ -9,9 +9,9 @@ enum {
     UNSET = -1
 };
 
-#define UNSET_TOLERANCE                                                                           \
-    .ulp = (double)NAN, .abs = (double)NAN, .rel = (double)NAN, .mask = UINT64_MAX, .nan = UNSET, \
-    .zero = UNSET
+#define UNSET_TOLERANCE                                                              \
+    .ulp = (double)NAN, .abs = (double)NAN, .rel = (double)NAN, .norm = (double)NAN, \
+    .mask = UINT64_MAX, .nan = UNSET, .zero = UNSET
 
 const tp_options_ tp_unset_options_ = {
     .min = (long double)NAN,
@@ -39,7 +39,8 @@ static int first_set(int own, int inherited)
 
 bool tpi_inherits_limits(const tp_options_ *options)
 {
-    return isnan(options->ulp) && isnan(options->abs) && isnan(options->rel);
+    return isnan(options->ulp) && isnan(options->abs) && isnan(options->rel) &&
+           isnan(options->norm) && !options->abs_each;
 }
 
 const char *tpi_resolve_tolerance(const ParityTest_options *test, const tp_options_ *options,
@@ -48,6 +49,8 @@ const char *tpi_resolve_tolerance(const ParityTest_options *test, const tp_optio
     const tp_options_ *const own = options ? options : &tp_unset_options_;
     const bool inherit = tpi_inherits_limits(own);
     const double abs = inherit ? test->abs : own->abs;
+    const double norm = inherit ? test->norm : own->norm;
+    const bool joins_zeros = !isnan(abs) || !isnan(norm) || own->abs_each;
     const uint64_t mask = own->mask != UINT64_MAX ? own->mask : test->mask;
     const int nan = first_set(own->nan, test->nan);
     const int zero = first_set(own->zero, test->zero);
@@ -59,10 +62,12 @@ const char *tpi_resolve_tolerance(const ParityTest_options *test, const tp_optio
         .rel = or_zero(inherit ? test->rel : own->rel),
         .mask = mask == UINT64_MAX ? 0 : mask,
         .nan = (tp_nan_policy)nan,
-        .zero = zero == TP_ZERO_DEFAULT && !isnan(abs) ? TP_ZERO_ANY : (tp_zero_policy)zero,
+        .zero = zero == TP_ZERO_DEFAULT && joins_zeros ? TP_ZERO_ANY : (tp_zero_policy)zero,
+        .norm = or_zero(norm),
+        .abs_each = own->abs_each,
     };
-    if (tolerance->ulp < 0 || tolerance->abs < 0 || tolerance->rel < 0)
-        return "a tolerance cannot be negative";
+    if (tolerance->ulp < 0 || tolerance->abs < 0 || tolerance->rel < 0 || norm < 0)
+        return "a tolerance cannot be negative, as tp_dot_error and its kin are for a wrong type";
     if (nan < 0 || nan > TP_NAN_BITS)
         return ".nan is TP_NAN_ANY or TP_NAN_BITS";
     if (zero < 0 || zero > TP_ZERO_ANY)

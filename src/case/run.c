@@ -39,12 +39,16 @@ void tpi_trim_storage(void)
 {
     tpi_storage *const storage = &tpi_context.storage;
     if (storage->item_capacity * sizeof(tpi_item) + storage->result_capacity * sizeof(tpi_result) +
-            storage->array_capacity + storage->known_element_capacity * sizeof(tpi_known_element) <=
+            storage->array_capacity + storage->bound_capacity * sizeof(double) +
+            storage->known_element_capacity * sizeof(tpi_known_element) <=
         KEPT_STORAGE)
         return;
     free(storage->items);
     free(storage->results);
     free(storage->arrays);
+    free(storage->bounds);
+    storage->bounds = NULL;
+    storage->bound_capacity = 0;
     free(storage->known_places);
     free(storage->known_elements);
     memset(storage, 0, offsetof(tpi_storage, draws));
@@ -69,6 +73,7 @@ static void begin(const tpi_case *self, tpi_role role)
     tpi_context.role = role;
     tpi_context.calls_plainly = role == TPI_REFERENCE && !body->checks_reference_calls;
     tpi_context.counts = (tpi_counts){0};
+    tpi_context.in_layout = tpi_context.starts_again = false;
     /* The compiler would clear it with an instruction that is slow to start. */
     tpi_observation *const seen = tpi_context.seen;
     tpi_paint((unsigned char *)seen, sizeof *seen, 0);
@@ -115,6 +120,8 @@ __attribute__((noinline)) static bool call_body(void)
     enter_body();
     if (tpi_context.counts.known_places)
         tpi_find_known_elements();
+    if (tpi_context.counts.bound_sources)
+        tpi_finish_bounds();
     set_running(false);
     return true;
 }
@@ -148,7 +155,7 @@ static void take_trap(void)
         describe_crash(fault, &trap);
 }
 
-static tpi_observation *run_once(const tpi_case *self, tpi_role role)
+static tpi_observation *attempt(const tpi_case *self, tpi_role role)
 {
     tpi_observation *const seen = tpi_context.seen;
     begin(self, role);
@@ -179,6 +186,17 @@ static tpi_observation *run_once(const tpi_case *self, tpi_role role)
     tpi_context.ever_declared |= seen->declared;
     tpi_take_usage(&seen->usage);
     return seen;
+}
+
+/* A plane that has the stride of an earlier one can find that too small, and start the run again.
+ */
+static tpi_observation *run_once(const tpi_case *self, tpi_role role)
+{
+    for (tpi_context.restarts = 0;; tpi_context.restarts++) {
+        tpi_observation *const seen = attempt(self, role);
+        if (!tpi_context.starts_again || seen->fault)
+            return seen;
+    }
 }
 
 tpi_observation *tpi_run_case(const tpi_case *self, tpi_role role)

@@ -32,7 +32,7 @@ static void put_copies(const tpi_buffer *self, const void *bytes, size_t size)
 /* An element is the low bytes of its bits, which takes a little-endian CPU. */
 static void put_element(const tpi_buffer *self, uint64_t bits)
 {
-    put_copies(self, &bits, self->site->size);
+    put_copies(self, &bits, tpi_size_of(self->site->type));
 }
 
 /* The reference keeps its paint, so a result that depends on these bytes differs between the sides.

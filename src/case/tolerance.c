@@ -1,8 +1,8 @@
 /* Gives each compared declaration its tolerance: its own, or else as much of the test's as is meant
  * for its type.
  *
- * A test's .abs and .rel reach integers only in a body that compares no floats. Otherwise they
- * would loosen the status or the index that a float kernel returns. */
+ * A test's .abs, .rel and .norm reach integers only in a body that compares no floats. Otherwise
+ * they would loosen the status or the index that a float kernel returns. */
 #include "case/context.h"
 #include "case/options.h"
 
@@ -14,7 +14,7 @@ static const char *resolve(const tp_options_ *options, tp_type type, tp_toleranc
     if (tpi_is_float(type) || !tpi_context.compares_floats)
         return tpi_resolve_tolerance(test, options, type, tolerance);
     ParityTest_options for_integers = *test;
-    for_integers.abs = for_integers.rel = (double)NAN;
+    for_integers.abs = for_integers.rel = for_integers.norm = (double)NAN;
     return tpi_resolve_tolerance(&for_integers, options, type, tolerance);
 }
 
@@ -28,7 +28,7 @@ void tpi_set_default_tolerances(void)
 static void make_exact(const tp_site_ *site, tp_tolerance *tolerance)
 {
     if (!tpi_is_float_site(site) && !isinf(tolerance->abs))
-        tolerance->abs = tolerance->rel = 0;
+        tolerance->abs = tolerance->rel = tolerance->norm = 0;
 }
 
 /* From now on, and for the integers that this run has already declared. */
@@ -50,7 +50,8 @@ bool tpi_work_out_tolerance(const tp_site_ *site, const tp_options_ *options,
 {
     if (site->type == TP_TYPE_COUNT)
         tpi_refuse(site, "its elements are not numbers, so they are compared as bytes and take no "
-                         "tolerance. Compare the members, or cast the pointer to their type");
+                         "tolerance. Compare the members with TP_RESULT_FIELD, or cast the pointer "
+                         "to their type");
     if (!tpi_context.compares_floats && tpi_is_float(site->type) && (!options || options->compare))
         start_comparing_floats();
     const char *const error = resolve(options, site->type, tolerance);

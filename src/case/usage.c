@@ -46,8 +46,18 @@ static void on_dispatch(const tp_kernel_ *kernel, const tp_kernel_entry_ *entry,
     }
 }
 
+void tp_set_in_layout_(bool is_inside)
+{
+    if (tpi_on_body_thread)
+        tpi_context.in_layout = is_inside;
+}
+
 static void on_ask(void)
 {
+    if (tpi_on_body_thread && tpi_context.in_layout) {
+        tpi_context.own_usage.layout_asked = true;
+        return;
+    }
     __atomic_store_n(&tpi_context.others_usage.asked, true, __ATOMIC_RELAXED);
     if (!tpi_on_body_thread || tpi_in_checked_call())
         __atomic_store_n(&tpi_context.others_usage.asked_in_call, true, __ATOMIC_RELAXED);

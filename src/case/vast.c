@@ -4,6 +4,7 @@
 #include "base/arithmetic.h"
 #include "case/context.h"
 #include "case/input.h"
+#include "case/limits.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -50,7 +51,7 @@ static void fill_periods(const tpi_buffer *self, const tpi_item *item, size_t sk
     stored.row = stored.pitch = stored.span -= skipped;
     stored.last -= skipped;
     tpi_paint_around(&stored, memory, paint);
-    const size_t size = item->site->size;
+    const size_t size = tpi_element_size(item);
     const size_t early = ((size_t)2 * PERIOD - stored.low) / size;
     const size_t late = early + skipped / size;
     tpi_fill_input(tpi_context.current, item, 0, early, memory + stored.low);
@@ -90,8 +91,7 @@ void tpi_make_repeated_input(tpi_buffer *self, const tpi_item *item, unsigned ch
 /* Whether an element that is 0 on one side can match only another that is. */
 static bool keeps_zeros_apart(const tp_tolerance *tolerance)
 {
-    return tolerance->ulp == 0 && tolerance->abs == 0 && tolerance->rel == 0 && !tolerance->mask &&
-           tolerance->zero != TP_ZERO_ANY;
+    return !tpi_is_tolerant(tolerance) && !tolerance->mask && tolerance->zero != TP_ZERO_ANY;
 }
 
 void tpi_make_blank_output(tpi_buffer *self, const tpi_item *item, const tp_options_ *options,
@@ -136,6 +136,7 @@ static const listing *listing_of(const tp_site_ *output)
     snprintf(self->names[0], sizeof self->names[0], "the next nonzero index of %s", output->name);
     snprintf(self->names[1], sizeof self->names[1], "an element of %s", output->name);
     self->index.kind = self->value.kind = TPI_SITE_RESULT;
+    self->index.form = self->value.form = 0;
     self->index.type = TP_I64;
     self->index.size = self->index.alignment = sizeof(int64_t);
     self->index.name = self->names[0];
@@ -149,7 +150,7 @@ static bool list_elements(const tpi_buffer *self, const tpi_item *item)
     const listing *const sites = self->lists_elements ? listing_of(item->site) : NULL;
     const size_t page = (size_t)getpagesize();
     const size_t low = self->layout.low;
-    const size_t size = item->site->size;
+    const size_t size = tpi_element_size(item);
     size_t pages = 0;
     size_t listed = 0;
     for (size_t at = 0; (at = tpi_next_used_page(self->region, at)) < self->region->size;

@@ -1,5 +1,5 @@
 /* Checks the arguments of a comparison, and hands it to a vector path. */
-#include "compare/path.h"
+#include "compare/varying.h"
 
 /* False if the product is too large for one object. */
 static inline bool multiply(size_t a, size_t b, size_t *product)
@@ -16,10 +16,11 @@ static inline bool stride_fits(ptrdiff_t stride, size_t width, size_t height, si
 
 /* Inlined so that an array pays for none of a plane's checks. */
 __attribute__((always_inline)) static inline tp_status
-compare(tp_type type, const void *expected, ptrdiff_t expected_stride, const void *actual,
+compare(tp_type element, const void *expected, ptrdiff_t expected_stride, const void *actual,
         ptrdiff_t actual_stride, size_t width, size_t height, const tp_tolerance *tolerance,
         tp_comparison *result)
 {
+    const tp_type type = tpi_component_of(element);
     tolerance = tpi_or_exact(tolerance);
     if (!result)
         return TP_ERROR_ARGUMENT;
@@ -31,8 +32,9 @@ compare(tp_type type, const void *expected, ptrdiff_t expected_stride, const voi
     if (!expected || !actual)
         return TP_ERROR_ARGUMENT;
 
-    const size_t size = tpi_size_of(type);
-    tpi_planes planes = {.expected = expected, .actual = actual, .height = 1};
+    tpi_planes planes = {
+        .expected = expected, .actual = actual, .height = 1, .is_complex = tpi_is_complex(element)};
+    const size_t size = tpi_size_of(type) << planes.is_complex;
     if (!multiply(width, size, &planes.row_bytes))
         return TP_ERROR_SIZE;
     if (height > 1) {
@@ -46,6 +48,8 @@ compare(tp_type type, const void *expected, ptrdiff_t expected_stride, const voi
         else
             planes.height = height;
     }
+    if (tpi_limit_bits(tolerance->norm) || tolerance->abs_each)
+        return tpi_compare_varying(element, tolerance, &planes, result);
     tpi_path_for(planes.row_bytes)->compare(type, tolerance, &planes, result);
     return TP_OK;
 }

@@ -15,6 +15,7 @@ typedef struct tpi_planes {
     ptrdiff_t actual_step;
     size_t row_bytes;
     size_t height;
+    bool is_complex; /* each element is two components */
 } tpi_planes;
 
 /* The terms of a sum, a[i], or of a dot product, a[i] * b[i]. */
@@ -45,7 +46,8 @@ struct tpi_path {
     const tpi_path *narrower; /* null for the baseline */
     size_t fewest_bytes;      /* in a row or array; shorter ones go to a narrower path */
 
-    /* Fills a result that is all zeros. */
+    /* Fills a result that is all zeros. The type is a component's. It reads neither `norm` nor
+     * `abs_each`. */
     void (*compare)(tp_type type, const tp_tolerance *tolerance, const tpi_planes *planes,
                     tp_comparison *result);
     void (*count_distances)(tp_type type, const tpi_planes *row, tpi_histogram *histogram);

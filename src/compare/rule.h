@@ -14,6 +14,7 @@ typedef struct tpi_rule {
     uint64_t rel; /* the same */
     bool nan_bits;
     bool zeros_match;
+    bool zeros_differ; /* even as one component of a complex number that is near enough */
 } tpi_rule;
 
 /* The bits of a valid limit, with -0 made +0. */
@@ -45,6 +46,7 @@ __attribute__((always_inline)) static inline bool tpi_is_valid(tp_type type,
 {
     return (unsigned)type < TP_TYPE_COUNT && tpi_is_limit(tolerance->ulp) &&
            tpi_is_limit(tolerance->abs) && tpi_is_limit(tolerance->rel) &&
+           tpi_is_limit(tolerance->norm) &&
            (!tolerance->mask || (tolerance->mask & tpi_all_bits(type))) &&
            (unsigned)tolerance->nan <= TP_NAN_BITS && (unsigned)tolerance->zero <= TP_ZERO_ANY;
 }
@@ -55,7 +57,7 @@ static inline const tp_tolerance *tpi_or_exact(const tp_tolerance *tolerance)
     return tolerance ? tolerance : &exact;
 }
 
-/* The tolerance must be valid. */
+/* The tolerance must be valid. Its `norm` and `abs_each` are not read. */
 __attribute__((always_inline)) static inline tpi_rule tpi_rule_of(tp_type type,
                                                                   const tp_tolerance *tolerance)
 {
@@ -69,6 +71,7 @@ __attribute__((always_inline)) static inline tpi_rule tpi_rule_of(tp_type type,
         .nan_bits = tolerance->nan == TP_NAN_BITS,
         .zeros_match =
             tolerance->zero == TP_ZERO_ANY || (tolerance->zero == TP_ZERO_DEFAULT && abs),
+        .zeros_differ = tolerance->zero == TP_ZERO_SIGNED,
     };
 }
 
@@ -87,5 +90,9 @@ bool tpi_rule_allows(const tpi_rule *rule, tpi_wide difference, tpi_wide expecte
 
 /* Whether two encodings match. `*distance` gets the steps between them. */
 bool tpi_rule_matches(const tpi_rule *rule, uint64_t expected, uint64_t actual, uint64_t *distance);
+
+/* The same for two complex numbers in memory. It needs the default floating-point modes. */
+bool tpi_rule_matches_complex(const tpi_rule *rule, const void *expected, const void *actual,
+                              uint64_t *distance);
 
 #endif

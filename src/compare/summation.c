@@ -3,7 +3,9 @@
  * An order is any binary tree over the terms, in which each product is rounded or is fused into its
  * addition. Every bound below is on the distance from one order to the exact sum. What underflow or
  * flushing takes from an operation counts as one more term, added without rounding. */
-#include "compare/path.h"
+#include "compare/summation.h"
+
+#include "compare/magnitude.h"
 #include "fpenv/control.h"
 
 #include <float.h>
@@ -34,11 +36,9 @@ static arithmetic arithmetic_of(tp_type type, uint32_t modes)
 {
     const bool flushes = modes & TPI_FP_FLUSH_BITS;
     const bool to_nearest = !(modes & TPI_FP_ROUNDING_BITS);
-    if (type == TP_F64)
-        return (arithmetic){DBL_EPSILON, DBL_MAX, flushes ? DBL_MIN : DBL_TRUE_MIN, flushes,
-                            to_nearest};
-    return (arithmetic){(double)FLT_EPSILON, (double)FLT_MAX,
-                        (double)(flushes ? FLT_MIN : FLT_TRUE_MIN), flushes, to_nearest};
+    const uint64_t normal = UINT64_C(1) << tpi_formats[type].fraction_bits;
+    return (arithmetic){1 / (double)normal, tpi_real_of(type, tpi_infinity_bits(type) - 1),
+                        tpi_real_of(type, flushes ? normal : 1), flushes, to_nearest};
 }
 
 /* These two are for numbers that are not NaN, and unlike fmin and fmax are inlined. */
@@ -187,44 +187,66 @@ static double bound_in_wider_type(const tpi_terms *terms, const tpi_term_totals 
     return unscaled(totals, finite_bound(terms, totals, machine, &e));
 }
 
-/* Not inlined, and the result goes through memory, so no arithmetic leaves the default modes. */
-__attribute__((noinline)) static void bound(const tpi_terms *terms, uint32_t modes, double *result)
+static double bound_of_sum(const tpi_path *path, const tpi_terms *terms,
+                           const tpi_term_totals *totals, const arithmetic *machine)
 {
-    const arithmetic machine = arithmetic_of(terms->type, modes);
+    const bool rises = totals->has_positive_infinity;
+    const bool falls = totals->has_negative_infinity;
+    if (!totals->nonzero || totals->has_nan || (rises && falls))
+        return 0;
+    if (!rises && !falls && is_exact(path, terms, totals, machine))
+        return 0;
+
+    const estimate e = estimate_of(terms, totals, machine);
+    const bool may_rise = may_overflow(&e, machine, totals->positive);
+    const bool may_fall = may_overflow(&e, machine, totals->negative);
+    if (rises || falls)
+        return (rises ? may_fall : may_rise) ? HUGE_VAL : 0;
+    if (!may_rise && !may_fall)
+        return unscaled(totals, finite_bound(terms, totals, machine, &e));
+    if (!must_overflow(&e, machine, totals->positive, totals->negative) &&
+        !must_overflow(&e, machine, totals->negative, totals->positive))
+        return HUGE_VAL;
+    return terms->type == TP_F32 ? bound_in_wider_type(terms, totals, machine, e) : 0;
+}
+
+/* Two sums that are up to `bound` apart may round to different values of a narrower type. */
+static double after_rounding(double bound, const tpi_term_totals *totals, const arithmetic *narrow)
+{
+    const double own_error =
+        (totals->positive + totals->negative) * (double)totals->nonzero * DBL_EPSILON;
+    const double reach =
+        unscaled(totals, fabs(totals->positive - totals->negative) + own_error) + bound;
+    if (!(reach < narrow->largest))
+        return HUGE_VAL;
+    return (bound + most(binade_of(reach) * narrow->epsilon, narrow->smallest) *
+                        (narrow->flushes ? 2 : 1)) *
+           (1 + 2 * DBL_EPSILON);
+}
+
+/* Not inlined, and the result goes through memory, so no arithmetic leaves the default modes. */
+__attribute__((noinline)) void tpi_bound_sum(const tpi_terms *terms, const tpi_summation *how,
+                                             double *bound)
+{
+    const arithmetic machine = arithmetic_of(how->accumulator, how->modes);
     const tpi_path *const path = tpi_path_for(terms->count * tpi_size_of(terms->type));
     tpi_term_totals totals;
     path->total_terms(terms, &totals);
-    const bool rises = totals.has_positive_infinity;
-    const bool falls = totals.has_negative_infinity;
-    *result = 0;
-    if (!totals.nonzero || totals.has_nan || (rises && falls))
-        return;
-    if (!rises && !falls && is_exact(path, terms, &totals, &machine))
-        return;
-
-    const estimate e = estimate_of(terms, &totals, &machine);
-    const bool may_rise = may_overflow(&e, &machine, totals.positive);
-    const bool may_fall = may_overflow(&e, &machine, totals.negative);
-    if (rises || falls)
-        *result = (rises ? may_fall : may_rise) ? HUGE_VAL : 0;
-    else if (!may_rise && !may_fall)
-        *result = unscaled(&totals, finite_bound(terms, &totals, &machine, &e));
-    else if (!must_overflow(&e, &machine, totals.positive, totals.negative) &&
-             !must_overflow(&e, &machine, totals.negative, totals.positive))
-        *result = HUGE_VAL;
-    else if (terms->type == TP_F32)
-        *result = bound_in_wider_type(terms, &totals, &machine, e);
+    *bound = bound_of_sum(path, terms, &totals, &machine);
+    if (how->result != how->accumulator && *bound > 0) {
+        const arithmetic narrow = arithmetic_of(how->result, how->modes);
+        *bound = after_rounding(*bound, &totals, &narrow);
+    }
 }
 
 static double order_error(tp_type type, const void *a, const void *b, bool is_dot, size_t count)
 {
     if (count && (!a || (is_dot && !b) || count > PTRDIFF_MAX / tpi_size_of(type)))
         return (double)NAN;
-    const tpi_terms terms = {type, a, b, count};
+    const tpi_summation how = {type, type, tpi_fp_enter_default()};
     double result;
-    const uint32_t modes = tpi_fp_enter_default();
-    bound(&terms, modes, &result);
-    tpi_fp_leave_default(modes);
+    tpi_bound_sum(&(tpi_terms){type, a, b, count}, &how, &result);
+    tpi_fp_leave_default(how.modes);
     return result;
 }
 

@@ -20,6 +20,14 @@ const tpi_domain *tpi_whole_domain(tp_type type);
 bool tpi_make_domain(tp_type type, long double min, long double max, bool non_finite,
                      tpi_domain *domain);
 
+/* Narrows a domain of TP_U8 to what a bool may hold. False if no value is left. */
+static inline bool tpi_keep_truth_values(tpi_domain *domain)
+{
+    domain->bounded = true;
+    domain->high = domain->high > 0;
+    return domain->low <= domain->high;
+}
+
 /* `bits` if the domain holds it, else the nearest value that it does hold. */
 uint64_t tpi_domain_clamp(const tpi_domain *domain, uint64_t bits);
 

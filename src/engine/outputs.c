@@ -24,6 +24,15 @@ static bool passes_as_zero(const tpi_output_note *note)
            (has(note, TPI_WAS_BOUNDED) || !has(note, TPI_HAD_CHECKS));
 }
 
+static bool has_unwritten_part(const tpi_output_note *note)
+{
+    for (size_t axis = 0; axis < sizeof note->written_parts; axis++)
+        if (note->divided_runs[axis] >= ENOUGH_RUNS && note->written_parts[axis] &&
+            __builtin_popcount(note->written_parts[axis]) < TPI_ENOUGH_WRITTEN_PARTS)
+            return true;
+    return false;
+}
+
 void tpi_warn_of_outputs(const tpi_notes *notes, tpi_verdict *verdict)
 {
     bool any_varies = false;
@@ -36,6 +45,8 @@ void tpi_warn_of_outputs(const tpi_notes *notes, tpi_verdict *verdict)
             (any_varies && (note->kind == TPI_SITE_RESULT || note->kind == TPI_SITE_INOUT));
         if (note->samples >= ENOUGH_RUNS && note->nans * 100 >= note->samples * MOSTLY_NAN_PERCENT)
             tpi_warn(verdict, TPI_WARN_MOSTLY_NAN, note->name);
+        else if (has_unwritten_part(note))
+            tpi_warn(verdict, TPI_WARN_PARTLY_UNWRITTEN, note->name);
         else if (is_scalar(note) && passes_as_zero(note))
             tpi_warn(verdict, TPI_WARN_ZERO_PASSES, note->name);
         else if (has(note, TPI_HAD_INPUTS | TPI_HAD_VALUE) && !has(note, TPI_HAD_OTHER_VALUE) &&

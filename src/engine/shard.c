@@ -25,6 +25,7 @@ void tpi_add_counts(tpi_verdict *verdict, const tpi_verdict *part)
         verdict->max_ulp = part->max_ulp;
         verdict->max_is_integer = part->max_is_integer;
     }
+    tpi_add_error(&verdict->error, &part->error);
     verdict->emulated |= part->emulated;
     verdict->has_oracle |= part->has_oracle;
     if (part->oracle_error > verdict->oracle_error)

@@ -80,6 +80,7 @@ void tpi_tally_case(tpi_tally *tally, tpi_verdict *verdict, const tpi_finding *f
         verdict->max_ulp = finding->max_ulp;
         verdict->max_is_integer = finding->max_is_integer;
     }
+    tpi_measure_error(&verdict->error, finding);
     verdict->has_oracle |= tested->has_oracle;
     if (tested->oracle_error > verdict->oracle_error)
         verdict->oracle_error = tested->oracle_error;

@@ -25,7 +25,7 @@ static size_t elements_of(const tpi_observation *seen)
 {
     size_t most = tpi_max(seen->result_count, 1);
     for (size_t i = 0; i < seen->item_count; i++)
-        most = tpi_max(most, tpi_elements(&seen->items[i]));
+        most = tpi_max(most, tpi_elements(&seen->items[i]) / tpi_parts_of(seen->items[i].site));
     return seen->ending == TPI_FINISHED ? most : 0;
 }
 

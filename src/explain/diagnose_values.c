@@ -375,6 +375,8 @@ static void read_best_case(difference *self)
 
 tpi_cause tpi_diagnose_values(tpi_experiment *experiment)
 {
+    if (experiment->is_pointer)
+        return (tpi_cause)NONE;
     difference self = {.experiment = experiment};
     read_best_case(&self);
     prefer_nan(&self);

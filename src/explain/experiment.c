@@ -18,10 +18,12 @@ static void take_finding(tpi_experiment *experiment, const tpi_case *failing,
     experiment->draw_count = reference->draw_count;
     experiment->at_guard = tpi_is_at_guard(finding->fault);
     experiment->type = finding->fault->type;
-    experiment->in_array = false;
+    experiment->in_array = experiment->is_pointer = false;
     experiment->elements = experiment->mismatches = experiment->first = 0;
     if (experiment->kind == TPI_DIFFERENCE) {
         experiment->in_array = finding->items[TPI_REFERENCE];
+        experiment->is_pointer = finding->results[TPI_REFERENCE] &&
+                                 (finding->results[TPI_REFERENCE]->site->form & TPI_FORM_POINTER);
         experiment->elements = finding->elements;
         experiment->mismatches = finding->mismatches;
         experiment->first = finding->first;

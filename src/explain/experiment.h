@@ -37,7 +37,8 @@ typedef struct tpi_experiment {
     size_t draw_count;
     bool at_guard;
     tp_type type;
-    bool in_array; /* the difference is in an array, not in scalar results */
+    bool is_pointer; /* so its bits are no number */
+    bool in_array;   /* the difference is in an array, not in scalar results */
     size_t elements;
     size_t mismatches;
     size_t first;

@@ -15,7 +15,7 @@ static void count_pair(tpi_histogram *histogram, tp_type type, uint64_t expected
 {
     tp_comparison result = {0};
     if (expected != actual)
-        tp_compare(type, &expected, &actual, 1, tolerance, &result);
+        tp_compare(type, &expected, &actual, 1, &(tp_tolerance){.mask = tolerance->mask}, &result);
     const bool infinite = result.max_ulp == TP_ULP_INFINITE && tpi_is_float(type);
     histogram->counts[infinite ? TPI_BUCKET_INFINITE : tpi_bucket_of(result.max_ulp)]++;
 }

@@ -1,8 +1,10 @@
 /* Compares the two observations of a case. */
 #include "judge/judge.h"
 
+#include "base/arithmetic.h"
 #include "base/element.h"
 #include "case/exceptions.h"
+#include "case/limits.h"
 
 #include <math.h>
 
@@ -14,19 +16,59 @@ static void note_distance(tpi_finding *finding, tp_type type, uint64_t distance)
     }
 }
 
-/* Adds a stretch of one row to `total`. `offset` is the index of the row's first element. */
-static void compare_stretch(const tpi_item *item, const void *const rows[TPI_ROLE_COUNT],
-                            size_t from, size_t to, size_t offset, tp_comparison *total)
+/* Two runs of an output, and what may lie between them. */
+typedef struct output_pair {
+    const tpi_item *const *items;
+    const tp_tolerance *limits;
+} output_pair;
+
+static const void *address_of(const tpi_item *item, size_t row, size_t column)
 {
-    const size_t skipped = from * tpi_size_of(item->type);
+    return (const char *)tpi_row_of(item, row) + column * tpi_size_of(item->type);
+}
+
+/* 0 if the real part of a complex number is further off than the imaginary one, else 1. */
+static size_t further_part(output_pair both, size_t row, size_t column)
+{
+    const tp_tolerance exact = {
+        .mask = both.limits->mask, .nan = both.limits->nan, .zero = both.limits->zero};
+    tp_comparison parts;
+    tp_compare(both.items[TPI_REFERENCE]->type, address_of(both.items[TPI_REFERENCE], row, column),
+               address_of(both.items[TPI_TESTED], row, column), 2, &exact, &parts);
+    return parts.worst;
+}
+
+/* Adds `count` elements of a row to `total`, from the component in `column` on. */
+static void compare_as(tp_type type, output_pair both, size_t row, size_t column, size_t count,
+                       tp_comparison *total)
+{
+    const tpi_item *const item = both.items[TPI_REFERENCE];
+    const tp_tolerance limits = tpi_limits_from(item, both.limits, row * item->width + column);
     tp_comparison part;
-    tp_compare(item->type, (const char *)rows[TPI_REFERENCE] + skipped,
-               (const char *)rows[TPI_TESTED] + skipped, to - from, &item->tolerance, &part);
-    if (part.mismatches && !total->mismatches)
-        total->first = offset + from + part.first;
+    tp_compare(type, address_of(item, row, column), address_of(both.items[TPI_TESTED], row, column),
+               count, &limits, &part);
+    if (part.mismatches && !total->mismatches) {
+        column += part.first << tpi_is_complex(type);
+        total->first = row * item->width + column +
+                       (tpi_is_complex(type) ? further_part(both, row, column) : 0);
+    }
     total->mismatches += part.mismatches;
     if (part.max_ulp > total->max_ulp)
         total->max_ulp = part.max_ulp;
+}
+
+/* Adds a stretch of one row to `total`. Half of a complex number at either end is a real one. */
+static void compare_stretch(output_pair both, size_t row, size_t from, size_t to,
+                            tp_comparison *total)
+{
+    const tpi_item *const item = both.items[TPI_REFERENCE];
+    const size_t parts = tpi_parts_of(item->site);
+    if (from < to && from % parts)
+        compare_as(item->type, both, row, from++, 1, total);
+    if (to - from >= parts)
+        compare_as(tpi_element_type(item), both, row, from, (to - from) / parts, total);
+    if ((to - from) % parts)
+        compare_as(item->type, both, row, to - 1, 1, total);
 }
 
 static tpi_excuses excuses_of(const tpi_finding *finding)
@@ -52,46 +94,50 @@ static bool excuse(tpi_finding *finding, const tpi_excuses *excuses, tp_known_ki
     return known;
 }
 
-/* Compares all but the elements that are excused or that both sides left untouched, and returns how
- * many those are. */
-static size_t compare_the_rest(tpi_finding *finding, const tpi_item *const items[TPI_ROLE_COUNT],
-                               tp_comparison *total)
+/* What comparing all but the elements that are excused, or that both sides left untouched, finds.
+ */
+typedef struct the_rest {
+    tp_comparison total;
+    tp_comparison of_excused;
+    size_t left_out;
+} the_rest;
+
+static void compare_rest_of_row(const tpi_finding *finding, output_pair both, size_t row,
+                                size_t from, size_t to, the_rest *rest)
 {
-    const tpi_item *const item = items[TPI_REFERENCE];
-    const uint64_t poisons[] = {tpi_poison_bits(items[TPI_REFERENCE]),
-                                tpi_poison_bits(items[TPI_TESTED])};
-    size_t left_out = 0;
-    size_t excused = next_excused(finding, item, 0);
-    tp_comparison of_excused = {0};
-    *total = (tp_comparison){0};
-    for (size_t row = 0; row < item->height; row++) {
-        const void *const rows[] = {tpi_row_of(items[TPI_REFERENCE], row),
-                                    tpi_row_of(items[TPI_TESTED], row)};
-        const size_t offset = row * item->width;
-        size_t from = 0;
-        for (size_t i = 0; i < item->width; i++) {
-            const bool is_untouched =
-                item->poisoned &&
-                tpi_load(item->type, rows[TPI_REFERENCE], i) == poisons[TPI_REFERENCE] &&
-                tpi_load(item->type, rows[TPI_TESTED], i) == poisons[TPI_TESTED];
-            if (offset + i == excused) {
-                compare_stretch(item, rows, i, i + !is_untouched, offset, &of_excused);
-                excused = next_excused(finding, item, excused + 1);
-            } else if (!is_untouched) {
-                continue;
-            }
-            if (from < i)
-                compare_stretch(item, rows, from, i, offset, total);
-            from = i + 1;
-            left_out++;
+    const tpi_item *const item = both.items[TPI_REFERENCE];
+    const void *const values = tpi_row_of(item, row);
+    const uint64_t poison = tpi_poison_bits(item);
+    const size_t offset = row * item->width;
+    size_t excused = next_excused(finding, item, offset + from);
+    for (size_t i = from; i < to; i++) {
+        const bool is_untouched =
+            tpi_load(item->type, values, i) == poison && tpi_is_untouched(both.items, row, i);
+        if (offset + i == excused) {
+            compare_stretch(both, row, i, i + !is_untouched, &rest->of_excused);
+            excused = next_excused(finding, item, excused + 1);
+        } else if (!is_untouched) {
+            continue;
         }
-        compare_stretch(item, rows, from, item->width, offset, total);
+        compare_stretch(both, row, from, i, &rest->total);
+        from = i + 1;
+        rest->left_out++;
     }
-    if (of_excused.mismatches) {
+    compare_stretch(both, row, from, to, &rest->total);
+}
+
+/* Returns how many elements it leaves out. */
+static size_t compare_the_rest(tpi_finding *finding, output_pair both, tp_comparison *total)
+{
+    the_rest rest = {0};
+    for (size_t row = 0; row < both.items[TPI_REFERENCE]->height; row++)
+        compare_rest_of_row(finding, both, row, 0, both.items[TPI_REFERENCE]->width, &rest);
+    if (rest.of_excused.mismatches) {
         const tpi_excuses excuses = excuses_of(finding);
         excuse(finding, &excuses, TPI_KNOWN_ELEMENT);
     }
-    return left_out;
+    *total = rest.total;
+    return rest.left_out;
 }
 
 static void find_difference(tpi_finding *finding, const tp_site_ *site, tp_type type)
@@ -111,27 +157,25 @@ static void compare_item(tpi_finding *finding, const tpi_item *expected, const t
         finding->not_compared += elements;
         return;
     }
+    const tpi_item *const items[] = {expected, actual};
+    const tp_tolerance limits = tpi_limits_of(items);
     tp_comparison result;
-    const tp_status status =
-        expected->height == 1 ? tp_compare(expected->type, expected->data, actual->data, elements,
-                                           &expected->tolerance, &result)
-                              : tp_compare_2d(expected->type, expected->data, expected->data_stride,
-                                              actual->data, actual->data_stride, expected->width,
-                                              expected->height, &expected->tolerance, &result);
+    const tp_status status = tpi_compare_items(items, &limits, &result);
     if (status != TP_OK) {
         tpi_start_fault(&finding->own_fault, TPI_MISUSE, expected->site);
         TPI_SET_TEXT(finding->own_fault.text, tp_status_text(status));
         finding->fault = &finding->own_fault;
         return;
     }
-    const tpi_item *const items[] = {expected, actual};
     /* The two poisons are far apart, so only a large distance can hide an untouched element. */
     const uint64_t poison_distance = 0x40;
     if ((expected->poisoned && (result.mismatches || result.max_ulp >= poison_distance)) ||
-        (result.mismatches && next_excused(finding, expected, 0) != SIZE_MAX))
-        elements -= compare_the_rest(finding, items, &result);
+        (result.mismatches &&
+         (tpi_is_complex_site(expected->site) || next_excused(finding, expected, 0) != SIZE_MAX)))
+        elements -= compare_the_rest(finding, (output_pair){items, &limits}, &result);
 
-    finding->compared += elements;
+    finding->compared += tpi_excess(elements, expected->unbounded);
+    finding->not_compared += tpi_min(elements, expected->unbounded);
     if (!result.mismatches) {
         note_distance(finding, expected->type, result.max_ulp);
         return;
@@ -142,6 +186,7 @@ static void compare_item(tpi_finding *finding, const tpi_item *expected, const t
     finding->elements = tpi_elements(expected);
     finding->mismatches = result.mismatches;
     finding->first = result.first;
+    finding->limits = limits;
 }
 
 static void diverge(tpi_finding *finding, const tp_site_ *site)
@@ -167,8 +212,9 @@ static void compare_items(tpi_finding *finding)
             diverge(finding, expected->site);
         } else if (expected->width != actual->width || expected->height != actual->height) {
             tpi_start_fault(&finding->own_fault, TPI_COUNTS, expected->site);
-            finding->own_fault.counts.reference = tpi_elements(expected);
-            finding->own_fault.counts.tested = tpi_elements(actual);
+            finding->own_fault.counts.reference =
+                tpi_elements(expected) / tpi_parts_of(expected->site);
+            finding->own_fault.counts.tested = tpi_elements(actual) / tpi_parts_of(actual->site);
             finding->fault = &finding->own_fault;
         } else if (tpi_is_compared(expected)) {
             compare_item(finding, expected, actual);
@@ -275,11 +321,33 @@ static bool find_own_faults(tpi_finding *finding, const tp_tier tiers[TPI_ROLE_C
            reference->has_returned && tested->has_returned;
 }
 
+/* Where padding differs by tier, an output may fit over its input on one side only, and a buffer
+ * may pass the memory limit on one side only. The two have then not run the same case. */
+static bool layouts_diverge(const tpi_observation *reference, const tpi_observation *tested)
+{
+    if (!tested->usage.layout_asked && !tested->usage.asked)
+        return false;
+    const size_t common = tpi_min(reference->item_count, tested->item_count);
+    for (size_t i = 0; i < common; i++) {
+        const tpi_item *const a = &reference->items[i];
+        const tpi_item *const b = &tested->items[i];
+        if (tpi_is_buffer(a) && tpi_is_buffer(b) &&
+            (a->aliased != b->aliased || a->overlap != b->overlap))
+            return true;
+    }
+    const tpi_observation *const further = reference->item_count > common ? reference : tested;
+    return (further == tested ? reference : tested)->ending == TPI_TOO_LARGE &&
+           further->item_count > common && tpi_is_buffer(&further->items[common]);
+}
+
 static void find_differences(tpi_finding *finding)
 {
     const tpi_observation *const reference = finding->seen[TPI_REFERENCE];
     const tpi_observation *const tested = finding->seen[TPI_TESTED];
-    if (reference->ending == TPI_FINISHED && tested->ending == TPI_FINISHED) {
+    if (reference->ending < TPI_SKIPPED && tested->ending < TPI_SKIPPED &&
+        layouts_diverge(reference, tested)) {
+        finding->ending = TPI_TOO_LARGE;
+    } else if (reference->ending == TPI_FINISHED && tested->ending == TPI_FINISHED) {
         /* Results come first: a wrong length explains the arrays that follow from it. */
         compare_results(finding);
         if (!finding->fault)
@@ -337,19 +405,25 @@ size_t tpi_next_mismatch(const tpi_finding *finding, size_t index)
     const tpi_item *const item = finding->items[TPI_REFERENCE];
     if (index <= finding->first)
         return finding->first;
-    while (item && index < finding->elements) {
+    if (!item)
+        return finding->elements;
+    const output_pair both = {finding->items, &finding->limits};
+    const size_t parts = tpi_parts_of(item->site);
+    for (index = tpi_round_up(index, parts); index < finding->elements;) {
         const size_t row = index / item->width;
         const size_t from = index % item->width;
-        const size_t to = from + stretch < item->width ? from + stretch : item->width;
-        const void *const rows[] = {tpi_row_of(item, row),
-                                    tpi_row_of(finding->items[TPI_TESTED], row)};
+        const size_t to = tpi_min(from + stretch, item->width);
         tp_comparison result = {0};
-        compare_stretch(item, rows, from, to, row * item->width, &result);
-        if (result.mismatches && next_excused(finding, item, result.first) != result.first &&
-            !(tpi_found_unwritten(finding, TPI_REFERENCE, result.first) &&
-              tpi_found_unwritten(finding, TPI_TESTED, result.first)))
-            return result.first;
-        index = result.mismatches ? result.first + 1 : index + to - from;
+        compare_stretch(both, row, from, to, &result);
+        index += to - from;
+        if (!result.mismatches)
+            continue;
+        const size_t column = result.first % item->width / parts * parts;
+        the_rest rest = {0};
+        compare_rest_of_row(finding, both, row, column, column + parts, &rest);
+        if (rest.total.mismatches)
+            return rest.total.first;
+        index = row * item->width + column + parts;
     }
     return finding->elements;
 }

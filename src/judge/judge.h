@@ -21,9 +21,10 @@ typedef struct tpi_finding {
     /* A difference: in an item, or else in the results of one site, taken as an array. */
     const tpi_item *items[TPI_ROLE_COUNT];
     const tpi_result *results[TPI_ROLE_COUNT]; /* the first that differs */
-    size_t elements;
-    size_t mismatches;
+    size_t elements;                           /* here each part of a complex number is one */
+    size_t mismatches;                         /* here both together are */
     size_t first;
+    tp_tolerance limits; /* of the item, as tpi_limits_of gives them */
 
     tpi_tier_set excused_tiers; /* of the tested side, as in tpi_excuses */
 
@@ -80,7 +81,8 @@ uint64_t tpi_found_bits(const tpi_finding *finding, tpi_role role, size_t index)
 /* Whether the element still holds that side's poison. */
 bool tpi_found_unwritten(const tpi_finding *finding, tpi_role role, size_t index);
 
-/* The first mismatch at or after `index`; `elements` if there is none. */
+/* The first mismatch at or after `index`; `elements` if there is none. Of a complex number that
+ * starts there or later, it gives the part that is further off. */
 size_t tpi_next_mismatch(const tpi_finding *finding, size_t index);
 
 #endif

@@ -1,6 +1,7 @@
 /* A failed case as text. */
 #include "report/failure.h"
 
+#include "case/pointer.h"
 #include "case/token.h"
 #include "os/emulation.h"
 #include "report/fault.h"
@@ -72,29 +73,75 @@ static tpi_value_text place_of(uint64_t index, uint64_t width)
     return out;
 }
 
+/* Such as "s + 5", or "&p[3,2]" in a plane. */
+static tpi_value_text pointer_text(const tpi_failure *failure, uint64_t bits)
+{
+    if (!bits || bits == TPI_IN_NO_BUFFER)
+        return bits ? (tpi_value_text){"(in no declared buffer)"} : (tpi_value_text){"NULL"};
+    const tpi_pointer place = tpi_decode_pointer(bits);
+    const tpi_array unlisted = {.name = "a later buffer", .type = TP_TYPE_COUNT};
+    const tpi_array *const array =
+        place.buffer < failure->array_count ? &failure->arrays[place.buffer] : &unlisted;
+    const uint64_t size =
+        array->type == TP_TYPE_COUNT ? 0 : tpi_size_of(array->type) << array->is_complex;
+    const uint64_t distance = (uint64_t)llabs(place.bytes);
+    const bool in_bytes = !size || distance % size;
+    const uint64_t row_size = array->width * size + 1;
+    tpi_value_text out;
+    if (place.in_row && size && row_size)
+        snprintf(out.text, sizeof out.text, "&%.16s[%" PRIu64 ",%" PRIu64 "]", array->name,
+                 distance % row_size / size, distance / row_size);
+    else
+        snprintf(out.text, sizeof out.text, "%s %c %" PRIu64 "%s", array->name,
+                 place.bytes < 0 ? '-' : '+', in_bytes ? distance : distance / size,
+                 in_bytes ? " bytes" : "");
+    return out;
+}
+
+static tpi_value_text result_text(const tpi_failure *failure, const tpi_row *row, tpi_role role)
+{
+    if (failure->is_pointer)
+        return pointer_text(failure, row->bits[role]);
+    if (row->unwritten[role])
+        return text_of("(not written)");
+    return tpi_number_text(failure->fault.type, failure->is_complex, row->bits[role],
+                           row->imaginary[role]);
+}
+
+/* A complex number is named, so that nobody takes its index for that of a component. */
+static tpi_value_text index_text(const tpi_failure *failure, uint64_t index)
+{
+    tpi_value_text out = place_of(index, failure->width);
+    if (failure->is_complex)
+        snprintf(out.text, sizeof out.text, "%.32s[%.24s]", failure->fault.name,
+                 place_of(index, failure->width).text);
+    return out;
+}
+
 /* Fills the heading if `row` is null. Returns the number of cells. */
 static size_t fill_cells(tpi_value_text cells[MOST_CELLS], const tpi_verdict *verdict,
                          const tpi_failure *failure, const tpi_row *row)
 {
     size_t count = 0;
-    if (failure->elements > 1)
+    if (failure->elements > 1 || (failure->is_complex && !strchr(failure->fault.name, '(')))
         cells[count++] =
-            row ? place_of(row->index, failure->width) : text_of(failure->width ? "x,y" : "i");
+            row ? index_text(failure, row->index) : text_of(failure->width ? "x,y" : "i");
     size_t column = 0;
     for (const tpi_array *array = failure->arrays; array < failure->arrays + failure->array_count;
          array++)
-        if (array->in_table)
-            cells[count++] = row ? tpi_decimal_and_hex(array->type, row->inputs[column++])
-                                 : text_of(array->name);
+        if (array->in_table) {
+            cells[count++] =
+                row ? tpi_number_text(array->type, array->is_complex, row->inputs[column],
+                                      row->imaginary_inputs[column])
+                    : text_of(array->name);
+            column++;
+        }
     const char *const headings[] = {
         failure->in_reference ? "first run" : tpi_reference_name(verdict, failure),
         failure->in_reference ? "second run" : tp_tier_name(verdict->tier),
     };
     for (tpi_role role = 0; role < TPI_ROLE_COUNT; role++)
-        cells[count++] = !row ? text_of(headings[role])
-                         : row->unwritten[role]
-                             ? text_of("(not written)")
-                             : tpi_decimal_and_hex(failure->fault.type, row->bits[role]);
+        cells[count++] = row ? result_text(failure, row, role) : text_of(headings[role]);
     return count;
 }
 
@@ -123,6 +170,8 @@ static void write_map(FILE *out, const tpi_failure *failure)
     const uint64_t columns = (failure->width + failure->cell_width - 1) / failure->cell_width;
     const uint64_t rows =
         (failure->elements / failure->width + failure->cell_height - 1) / failure->cell_height;
+    fprintf(out, "  The first is in row %" PRIu64 ", column %" PRIu64 ".\n",
+            failure->rows[0].index / failure->width, failure->rows[0].index % failure->width);
     fprintf(out, "  Where `%s` differs (x)", failure->fault.name);
     if (failure->cell_width > 1 || failure->cell_height > 1)
         fprintf(out, ", in cells of %" PRIu32 " by %" PRIu32, failure->cell_width,
@@ -139,8 +188,11 @@ static void write_map(FILE *out, const tpi_failure *failure)
 static void write_values(FILE *out, const tpi_array *array)
 {
     if (array->has_common)
-        fprintf(out, " = all %s%s", tpi_decimal_and_hex(array->type, array->common).text,
-                array->others ? ", but" : "");
+        fprintf(
+            out, " = all %s%s",
+            tpi_number_text(array->type, array->is_complex, array->common, array->common_imaginary)
+                .text,
+            array->others ? ", but" : "");
     else
         fputs(" =", out);
     for (size_t i = 0; i < array->listed_count; i++) {
@@ -148,7 +200,10 @@ static void write_values(FILE *out, const tpi_array *array)
         if (array->has_common)
             fprintf(out, "[%s] = ",
                     place_of(array->listed[i].index, array->is_plane ? array->width : 0).text);
-        fputs(tpi_decimal_and_hex(array->type, array->listed[i].bits).text, out);
+        fputs(tpi_number_text(array->type, array->is_complex, array->listed[i].bits,
+                              array->listed[i].imaginary)
+                  .text,
+              out);
     }
     if (array->others > array->listed_count)
         fprintf(out, " and %" PRIu64 " more", array->others - array->listed_count);
@@ -213,8 +268,10 @@ static void write_inputs(FILE *out, const tpi_failure *failure)
     for (const tpi_scalar *scalar = failure->scalars;
          scalar < failure->scalars + failure->scalar_count; scalar++)
         if (scalar->kind == TPI_SITE_VALUE)
-            fprintf(out, "  %s = %s\n", scalar->name,
-                    tpi_decimal_and_hex(scalar->type, scalar->bits).text);
+            fprintf(
+                out, "  %s = %s\n", scalar->name,
+                tpi_number_text(scalar->type, scalar->is_complex, scalar->bits, scalar->imaginary)
+                    .text);
     for (size_t i = 0; i < failure->array_count; i++)
         write_array(out, failure, &failure->arrays[i]);
     if (!failure->draw_count)
@@ -227,19 +284,28 @@ static void write_inputs(FILE *out, const tpi_failure *failure)
     fputc('\n', out);
 }
 
-static void write_tolerance(FILE *out, const tp_tolerance *tolerance)
+static void write_tolerance(FILE *out, const tpi_failure *failure)
 {
+    const tp_tolerance *const tolerance = &failure->tolerance;
     const struct {
         const char *name;
         double value;
-    } parts[] = {{"ulp", tolerance->ulp}, {"abs", tolerance->abs}, {"rel", tolerance->rel}};
+    } parts[] = {{"ulp", tolerance->ulp},
+                 {"abs", tolerance->abs},
+                 {"rel", tolerance->rel},
+                 {"norm", tolerance->norm}};
     bool any = false;
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
         if (parts[i].value > 0) {
             fprintf(out, "%s.%s = %g", any ? ", " : "  Allowed: ", parts[i].name, parts[i].value);
             any = true;
         }
-    if (any)
+    if (tolerance->norm > 0)
+        fprintf(out, " of %g", failure->largest_expected);
+    if (failure->has_abs_each)
+        fprintf(out, "%s.abs_each[%" PRIu64 "] = %g",
+                any ? ", " : "  Allowed: ", failure->rows[0].index, failure->first_bound);
+    if (any || failure->has_abs_each)
         fputc('\n', out);
 }
 
@@ -254,7 +320,7 @@ void tpi_write_case(FILE *out, const tpi_verdict *verdict, const tpi_failure *fa
         fprintf(out, "  Its last output: %s\n", failure->fault.output);
     if (failure->fault.kind == TPI_DIFFERENCE && failure->row_count) {
         write_table(out, verdict, failure);
-        write_tolerance(out, &failure->tolerance);
+        write_tolerance(out, failure);
     }
     if (failure->width)
         write_map(out, failure);

@@ -33,6 +33,7 @@ static bool is_worse(const tpi_verdict *a, const tpi_verdict *b)
         (a->outcome == TPI_PASSED) - (b->outcome == TPI_PASSED),
         (a->same_as > b->same_as) - (a->same_as < b->same_as),
         a->cut_short - b->cut_short,
+        (a->error.share > b->error.share) - (a->error.share < b->error.share),
         (a->max_ulp > b->max_ulp) - (a->max_ulp < b->max_ulp),
         (a->oracle_error > b->oracle_error) - (a->oracle_error < b->oracle_error),
         a->known > b->known,

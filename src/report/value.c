@@ -55,3 +55,20 @@ tpi_value_text tpi_duration_text(double seconds)
                  whole % sixty);
     return out;
 }
+
+/* Only its bits tell one NaN from another. */
+static tpi_value_text part_text(tp_type type, uint64_t bits)
+{
+    return tpi_is_nan(type, bits) ? tpi_decimal_and_hex(type, bits) : tpi_decimal(type, bits);
+}
+
+tpi_value_text tpi_number_text(tp_type type, bool is_complex, uint64_t bits, uint64_t imaginary)
+{
+    if (!is_complex)
+        return tpi_decimal_and_hex(type, bits);
+    const tpi_value_text second = part_text(type, imaginary);
+    tpi_value_text out;
+    snprintf(out.text, sizeof out.text, "%.30s%s%.30si", part_text(type, bits).text,
+             second.text[0] == '-' ? "" : "+", second.text);
+    return out;
+}

@@ -22,6 +22,9 @@ tpi_value_text tpi_decimal_and_hex(tp_type type, uint64_t bits);
 /* Such as "1:05" or "7:59:30", rounded up. */
 tpi_value_text tpi_duration_text(double seconds);
 
+/* That for a real number, and such as "1.5-2i" for a complex one. */
+tpi_value_text tpi_number_text(tp_type type, bool is_complex, uint64_t bits, uint64_t imaginary);
+
 static inline const char *tpi_plural(uint64_t count)
 {
     return count == 1 ? "" : "s";

@@ -77,6 +77,8 @@ void tpi_write_warning(FILE *out, const tpi_warning *warning)
         [TPI_WARN_ZERO_PASSES] =
             {"`", "` would have passed every case as 0, so comparing it proves little."},
         [TPI_WARN_ABOVE_TIER] = {"it ran an instruction that not every CPU of this tier has: ", ""},
+        [TPI_WARN_PARTLY_UNWRITTEN] = {"`", "` has a large part that no case writes. Its size is "
+                                            "counted in elements, not in bytes."},
         [TPI_WARN_SAME_CODE] = {"all of the tiers that this CPU has ran the same code.", ""},
         [TPI_WARN_NOT_REENTRANT] =
             {"it keeps changing static storage, and the reference does not. So it is not "
@@ -188,10 +190,30 @@ __attribute__((format(printf, 2, 3))) static void append(tpi_value_text *cell, c
     va_end(arguments);
 }
 
+/* To two digits, so that it stays a bound. */
+static double rounded_up(double value)
+{
+    const double unit = pow(10, floor(log10(value)) - 1);
+    return unit > 0 && isfinite(unit) ? ceil(value / unit * (1 - 1e-9)) * unit : value;
+}
+
+static void append_error(tpi_value_text *cell, const tpi_error *error)
+{
+    if (error->limit > 0)
+        append(cell, "<= %.2g %s", rounded_up(error->share * error->limit),
+               error->terms == 1U << TPI_TERM_ABS   ? "abs"
+               : error->terms == 1U << TPI_TERM_REL ? "rel"
+                                                    : "norm");
+    else
+        append(cell, "<= %.0f%% of bound", fmax(ceil(100 * error->share), 1));
+}
+
 static void append_accuracy(tpi_value_text *cell, const tpi_verdict *verdict)
 {
     const uint64_t many = 1000000;
-    if (verdict->max_ulp >= many)
+    if (verdict->error.terms & ~(1U << TPI_TERM_ULP))
+        append_error(cell, &verdict->error);
+    else if (verdict->max_ulp >= many)
         append(cell, "in tolerance");
     else if (verdict->max_ulp)
         append(cell, "<= %" PRIu64 "%s", verdict->max_ulp,

@@ -69,11 +69,14 @@ typedef struct tpi_scalar {
     tp_type type; /* TP_TYPE_COUNT: `bits` is a place in a list */
     uint64_t bits;
     uint64_t unshrunk; /* a length's */
+    bool is_complex;
+    uint64_t imaginary; /* here and below: of a complex number, whose real part is `bits` */
 } tpi_scalar;
 
 typedef struct tpi_element {
     uint64_t index;
     uint64_t bits;
+    uint64_t imaginary;
 } tpi_element;
 
 /* A buffer: its layout, and for an input its values. */
@@ -84,6 +87,7 @@ typedef struct tpi_array {
     uint64_t width;
     uint64_t height;
     int64_t stride;
+    bool is_complex;
     bool is_plane;
     bool stride_matters;
     bool misalignment_matters;
@@ -96,6 +100,7 @@ typedef struct tpi_array {
     /* If most elements are `common`, those that are not; else the first few. */
     bool has_common;
     uint64_t common;
+    uint64_t common_imaginary;
     uint64_t others;
     uint32_t listed_count;
     tpi_element listed[TPI_MOST_LISTED];
@@ -106,6 +111,8 @@ typedef struct tpi_row {
     uint64_t inputs[TPI_MOST_COLUMNS];
     uint64_t bits[TPI_ROLE_COUNT];
     bool unwritten[TPI_ROLE_COUNT];
+    uint64_t imaginary_inputs[TPI_MOST_COLUMNS];
+    uint64_t imaginary[TPI_ROLE_COUNT];
 } tpi_row;
 
 typedef struct tpi_failure {
@@ -132,7 +139,12 @@ typedef struct tpi_failure {
     uint64_t elements;
     uint64_t width; /* 0 unless it is in a plane */
     uint64_t max_ulp;
-    tp_tolerance tolerance;
+    bool is_complex;
+    bool is_pointer;         /* the bits are as tpi_encode_pointer gives them */
+    tp_tolerance tolerance;  /* it points to no .abs_each */
+    double largest_expected; /* for .norm */
+    bool has_abs_each;
+    double first_bound; /* the .abs_each of the first row */
     uint32_t row_count;
     tpi_row rows[TPI_MOST_ROWS];
     /* A plane's mismatches, a bit for each cell of so many elements. */

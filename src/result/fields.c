@@ -57,6 +57,7 @@ static const tpi_names warning_kinds = NAMES(TPI_WARNING_KIND_COUNT,
     [TPI_WARN_CONSTANT] = "constant",
     [TPI_WARN_MOSTLY_NAN] = "mostly_nan",
     [TPI_WARN_ZERO_PASSES] = "zero_passes",
+    [TPI_WARN_PARTLY_UNWRITTEN] = "partly_unwritten",
     [TPI_WARN_NOT_REENTRANT] = "not_reentrant",
     [TPI_WARN_ABOVE_TIER] = "above_tier",
     [TPI_WARN_STALE_KNOWN] = "stale_known",
@@ -248,6 +249,8 @@ static const tpi_json_field scalar_fields[] = {
     {ONE(NAME, type), .names = &types, .nullable = true},
     {ONE(BITS, bits)},
     {ONE(UNSIGNED, unshrunk)},
+    {ONE(BOOL, is_complex), .sparse = true},
+    {ONE(BITS, imaginary), .sparse = true},
     {0},
 };
 #undef OWNER
@@ -256,6 +259,7 @@ static const tpi_json_field scalar_fields[] = {
 static const tpi_json_field element_fields[] = {
     {ONE(UNSIGNED, index)},
     {ONE(BITS, bits)},
+    {ONE(BITS, imaginary), .sparse = true},
     {0},
 };
 #undef OWNER
@@ -268,6 +272,7 @@ static const tpi_json_field array_fields[] = {
     {ONE(UNSIGNED, width)},
     {ONE(UNSIGNED, height)},
     {ONE(SIGNED, stride)},
+    {ONE(BOOL, is_complex), .sparse = true},
     {ONE(BOOL, is_plane)},
     {ONE(BOOL, stride_matters)},
     {ONE(UNSIGNED, misalignment)},
@@ -279,6 +284,7 @@ static const tpi_json_field array_fields[] = {
     {ONE(BOOL, in_table)},
     {ONE(BOOL, has_common)},
     {ONE(BITS, common)},
+    {ONE(BITS, common_imaginary), .sparse = true},
     {ONE(UNSIGNED, others)},
     {SOME(OBJECT, listed, listed_count), .members = element_fields},
     {0},
@@ -291,6 +297,9 @@ static const tpi_json_field row_fields[] = {
     {ALL(BITS, inputs)},
     {KEYED("reference", BITS, bits[TPI_REFERENCE])},
     {KEYED("tested", BITS, bits[TPI_TESTED])},
+    {ALL(BITS, imaginary_inputs), .sparse = true},
+    {KEYED("reference_imaginary", BITS, imaginary[TPI_REFERENCE]), .sparse = true},
+    {KEYED("tested_imaginary", BITS, imaginary[TPI_TESTED]), .sparse = true},
     {KEYED("reference_unwritten", BOOL, unwritten[TPI_REFERENCE]), .sparse = true},
     {KEYED("tested_unwritten", BOOL, unwritten[TPI_TESTED]), .sparse = true},
     {0},
@@ -302,6 +311,7 @@ static const tpi_json_field tolerance_fields[] = {
     {ONE(REAL, ulp)},
     {ONE(REAL, abs)},
     {ONE(REAL, rel)},
+    {ONE(REAL, norm), .sparse = true},
     {ONE(BITS, mask)},
     {ONE(NAME, nan), .names = &nan_policies},
     {ONE(NAME, zero), .names = &zero_policies},
@@ -331,6 +341,11 @@ static const tpi_json_field failure_fields[] = {
     {ONE(UNSIGNED, width)},
     {ONE(UNSIGNED, max_ulp)},
     {ONE(OBJECT, tolerance), .members = tolerance_fields},
+    {ONE(REAL, largest_expected), .sparse = true},
+    {ONE(BOOL, has_abs_each), .sparse = true},
+    {ONE(REAL, first_bound), .sparse = true},
+    {ONE(BOOL, is_complex), .sparse = true},
+    {ONE(BOOL, is_pointer), .sparse = true},
     {SOME(OBJECT, rows, row_count), .members = row_fields},
     {ONE(UNSIGNED, cell_width), .sparse = true},
     {ONE(UNSIGNED, cell_height), .sparse = true},
@@ -409,6 +424,19 @@ static const tpi_names vector_lengths =
     NAMES(16, "128", "256", "384", "512", "640", "768", "896", "1024", "1152", "1280", "1408",
           "1536", "1664", "1792", "1920", "2048");
 
+static const tpi_names terms =
+    NAMES(TPI_TERM_COUNT, [TPI_TERM_ULP] = "ulp", [TPI_TERM_ABS] = "abs", [TPI_TERM_REL] = "rel",
+          [TPI_TERM_NORM] = "norm", [TPI_TERM_ABS_EACH] = "abs_each");
+
+#define OWNER tpi_error
+static const tpi_json_field error_fields[] = {
+    {ONE(SET, terms), .names = &terms},
+    {ONE(REAL, share)},
+    {ONE(REAL, limit)},
+    {0},
+};
+#undef OWNER
+
 #define OWNER tpi_verdict
 const tpi_json_field tpi_verdict_fields[] = {
     {ONE(TEXT, suite)},
@@ -434,6 +462,7 @@ const tpi_json_field tpi_verdict_fields[] = {
     {ONE(UNSIGNED, record_not_compared)},
     {ONE(UNSIGNED, max_ulp)},
     {ONE(BOOL, max_is_integer)},
+    {ONE(OBJECT, error), .members = error_fields, .sparse = true},
     {ONE(BOOL, has_oracle)},
     {ONE(REAL, oracle_error)},
     {ONE(UNSIGNED, longest)},

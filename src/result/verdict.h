@@ -3,6 +3,7 @@
 #define TPI_RESULT_VERDICT_H
 
 #include "compare/histogram.h"
+#include "judge/error.h"
 #include "result/coverage.h"
 #include "result/figures.h"
 
@@ -48,6 +49,7 @@ typedef enum tpi_warning_kind {
     TPI_WARN_CONSTANT,    /* subject: the result */
     TPI_WARN_MOSTLY_NAN,
     TPI_WARN_ZERO_PASSES,
+    TPI_WARN_PARTLY_UNWRITTEN,
     TPI_WARN_STALE_KNOWN, /* subject: its reason */
     TPI_WARN_SAME_CODE,
     TPI_WARN_NOT_REENTRANT,
@@ -99,6 +101,7 @@ typedef struct tpi_verdict {
     uint64_t record_not_compared;
     uint64_t max_ulp; /* within the tolerance */
     bool max_is_integer;
+    tpi_error error;
     bool has_oracle;
     double oracle_error;
     uint64_t longest;        /* the greatest length tried */

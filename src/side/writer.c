@@ -245,6 +245,13 @@ static void write_items(tpi_writer *self, const tpi_observation *seen, entry_spa
         items[i].data_stride = (ptrdiff_t)item->width;
     }
     copy->items = in_engine_of(lists, items);
+    if (!seen->bound_count)
+        return;
+    copy->bounds = copy_list(lists, seen->bounds, seen->bound_count * sizeof *seen->bounds);
+    for (size_t i = 0; i < seen->item_count; i++)
+        if (tpi_is_compared(&seen->items[i]) && items[i].tolerance.abs_each)
+            items[i].tolerance.abs_each =
+                copy->bounds + (items[i].tolerance.abs_each - seen->bounds);
 }
 
 static size_t draws_size_of(const tpi_observation *seen)
@@ -290,11 +297,12 @@ static void write_entry(tpi_writer *self, const tpi_observation *seen, form shap
 
 static size_t entry_size_of(const tpi_observation *seen, form shape)
 {
-    const size_t list_count = 7;
+    const size_t list_count = 8;
     return sizeof(entry) + shape.values_size + seen->result_count * sizeof *seen->results +
            seen->item_count * sizeof *seen->items + seen->known_count * sizeof *seen->known +
            known_elements_size_of(seen) + draws_size_of(seen) +
-           seen->fault_count * sizeof *seen->fault + reason_size_of(seen) + list_count * ALIGNMENT;
+           seen->bound_count * sizeof *seen->bounds + seen->fault_count * sizeof *seen->fault +
+           reason_size_of(seen) + list_count * ALIGNMENT;
 }
 
 static const tpi_observation *write_to_arena(tpi_writer *self, const tpi_observation *seen,

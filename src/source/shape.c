@@ -58,7 +58,8 @@ static void learn_buffer(tpi_shape *shape, const tpi_item *item, uint64_t longes
     shape->overlappable |= bit_of(item->may_overlap);
     shape->aliasable |= bit_of(item->may_alias) | bit_of(item->may_overlap);
     if (shape->axis_count > 1 && longest > GREATEST_MULTIPLE)
-        shape->multiplies |= item->is_plane || tpi_elements(item) > GREATEST_MULTIPLE * longest;
+        shape->multiplies |= item->is_plane || tpi_elements(item) / tpi_parts_of(item->site) >
+                                                   GREATEST_MULTIPLE * longest;
 }
 
 void tpi_learn_shape(tpi_shape *shape, const tpi_observation *seen)

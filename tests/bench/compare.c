@@ -7,6 +7,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <tierparity/corpus.h>
 
 #ifdef HAVE_CHECKASM
 #include <checkasm/utils.h>
@@ -258,6 +259,16 @@ static const row error_rows[] = {
     {"dot_error/16Mi", LARGE, 0, {.ulp = 0}, our_dot_error, plain_dot_error, "scalar loop"},
 };
 
+static job new_job(tp_type type, size_t count, size_t room, const row *r)
+{
+    const size_t size = tpi_size_of(type);
+    job j = {type, calloc(room, size), calloc(room, size), count, r->tolerance, 0};
+    if (!j.expected || !j.actual)
+        abort();
+    fill(&j, room, r->one_in);
+    return j;
+}
+
 static void race_rows(tp_type type, const row *rows, size_t row_count)
 {
     for (const row *r = rows; r < rows + row_count; r++) {
@@ -266,14 +277,61 @@ static void race_rows(tp_type type, const row *rows, size_t row_count)
         if (!bench_wants(name))
             continue;
         const size_t elements = r->ours == our_plane ? r->count * PLANE_STRIDE : r->count;
-        const size_t size = tpi_size_of(type);
-        job j = {type, calloc(elements, size), calloc(elements, size), r->count, r->tolerance, 0};
-        if (!j.expected || !j.actual)
-            abort();
-        fill(&j, elements, r->one_in);
+        job j = new_job(type, r->count, elements, r);
         bench_race(name, r->ours, r->peer, r->peer_name, &j);
         free(j.expected);
         free(j.actual);
+    }
+}
+
+/* The same bytes as complex numbers or bools, and as their components. */
+typedef struct twins {
+    job components;
+    tp_type element;
+    size_t count;
+} twins;
+
+static void compare_elements(void *context)
+{
+    const twins *const t = context;
+    const job *const j = &t->components;
+    tp_comparison result;
+    tp_compare(t->element, j->expected, j->actual, t->count, &j->tolerance, &result);
+}
+
+static void fill_elements(void *context)
+{
+    const twins *const t = context;
+    tp_fill(t->element, t->components.actual, t->count, NULL);
+}
+
+static void fill_components(void *context)
+{
+    const job *const j = context;
+    tp_fill(j->type, j->actual, j->count, NULL);
+}
+
+static void race_twins(tp_type element, const char *type_name, size_t count)
+{
+    static const row rows[] = {
+        {"equal", 0, 0, {.ulp = 0}, compare_elements, ours, NULL},
+        {"ulp", 0, 2, {.ulp = 1}, compare_elements, ours, NULL},
+        {"abs", 0, 2, {.abs = 1}, compare_elements, ours, NULL},
+        {"rel", 0, 2, {.rel = 0.1}, compare_elements, ours, NULL},
+        {"failing", 0, 2, {.ulp = 0}, compare_elements, ours, NULL},
+        {"fill", 0, 0, {.ulp = 0}, fill_elements, fill_components, NULL},
+    };
+    const tp_type type = tpi_component_of(element);
+    const size_t components = count << tpi_is_complex(element);
+    for (const row *r = rows; r < rows + sizeof rows / sizeof *rows; r++) {
+        char name[64];
+        snprintf(name, sizeof name, "elements/%s/%zu/%s", type_name, count, r->name);
+        if (!bench_wants(name))
+            continue;
+        twins t = {new_job(type, components, components, r), element, count};
+        bench_race(name, r->ours, r->peer, "components", &t);
+        free(t.components.expected);
+        free(t.components.actual);
     }
 }
 
@@ -288,5 +346,10 @@ int main(void)
     RACE(TP_F32, plane_rows);
     RACE(TP_F32, error_rows);
     RACE(TP_F64, error_rows);
+    for (size_t count = SMALL; count <= LARGE / SMALL; count <<= 8) {
+        race_twins(TP_COMPLEX_F32, "complex_f32", count);
+        race_twins(TP_COMPLEX_F64, "complex_f64", count);
+        race_twins(TP_BOOL, "bool", count);
+    }
     return 0;
 }

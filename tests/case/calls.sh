@@ -6,17 +6,8 @@
 export TIERPARITY_EFFORT=quick
 [[ $(uname -m) == x86_64 ]] || skip "the host is not x86-64"
 
-# A library that was built with a sanitizer needs its compiler and flags for the link.
-read -ra link <<<"${CXX:?} $(sed -n 's/^CXXFLAGS = //p' "$builddir/Makefile")"
-read -ra criterion <<<"$(pkg-config --libs criterion)"
-flags=(-Wall -Wextra -Wshadow -Werror -ffp-contract=off -fPIC -DTP_TEST_HOOKS -I"$srcdir/include")
-
-# build FILE COMPILER [FLAG...]
-build() {
-    run 0 "${@:2}" "${flags[@]}" -c "$srcdir/tests/case/$1" -o "$scratch/suite.o"
-    run 0 "$builddir/libtool" --tag=CXX --mode=link "${link[@]}" -no-install "$scratch/suite.o" \
-        "$builddir/libtierparity.la" "${criterion[@]}" -o "$scratch/suite"
-}
+# shellcheck source=tests/case/build.sh
+. "$srcdir/tests/case/build.sh"
 
 catches_windows_faults() {
     local name
@@ -50,17 +41,17 @@ for compiler in gcc clang g++ clang++; do
     language=(-x c -std=gnu11)
     [[ $compiler != *++ ]] || language=(-x c++ -std=gnu++17)
     for level in -O0 -O2; do
-        build abi_x86_64.c $compiler "${language[@]}" $level
+        build "$srcdir/tests/case/abi_x86_64.c" $compiler "${language[@]}" $level
         run 1 "$scratch/suite"
         catches_windows_faults
         [[ $compiler == *++ ]] || catches_faults_beside_pairs
-        build conversions.c $compiler "${language[@]}" $level
+        build "$srcdir/tests/case/conversions.c" $compiler "${language[@]}" $level
         run 0 "$scratch/suite"
     done
 done
 
 # Here the probe's constants are converted at run time, which leaves copies of them about.
 if command -v clang >/dev/null; then
-    build conversions.c clang -O0 -ffp-model=strict
+    build "$srcdir/tests/case/conversions.c" clang -O0 -ffp-model=strict
     run 0 "$scratch/suite"
 fi

@@ -97,8 +97,8 @@ misused() {
 misused 'ParityTest(a, b) { TP_IN(float, x, 4, .ulp = 1); }' "TP_IN_options.* no member named .ulp"
 misused 'ParityTest(a, b) { TP_IN(float, x); }' 'TP_IN needs a type, a name and a count'
 misused 'ParityTest(a, b) { TP_OUT_2D(float, x, 4); }' 'TP_OUT_2D needs a type, a name, a width and a height'
-misused 'ParityTest(a, b) { TP_IN(struct s, x, 4); }' 'TP_IN takes float, double'
-misused 'ParityTest(a, b) { TP_RESULT("text"); }' 'TP_RESULT takes float, double'
+misused 'ParityTest(a, b) { TP_IN(struct s, x, 4); }' 'TP_IN takes a real or complex float'
+misused 'ParityTest(a, b) { TP_RESULT((struct s){0}); }' 'TP_RESULT takes a pointer'
 misused 'ParityTest(a, b, .tier = "avx2") {}' "ParityTest_options.* no member named .tier"
 misused 'TP_KERNEL(k, f, TP_SSE2(g), TP_NEON(g));' 'g has another type than the scalar function'
 misused 'TP_KERNEL(k, f); ParityKernel(a, k, output(float), length);' 'ParityKernel has no role output'

@@ -14,8 +14,9 @@ while read -r _ _ owner; do
         sed -En 's/^ .*[ *]([a-z_0-9]+)(\[.*\])?;$/\1/p' >"$scratch/members"
     [[ -s $scratch/members ]] || give_up "$owner is not found"
     while read -r member; do
-        # The replay token stands for it.
-        [[ $member == has_case ]] || grep -Eq "(, |\.|OWNED\()${member}[.,)[]" "$scratch/rows" ||
+        # The replay token stands for the first, and "first_bound" for the second.
+        [[ $member == @(has_case|abs_each) ]] ||
+            grep -Eq "(, |\.|OWNED\()${member}[.,)[]" "$scratch/rows" ||
             echo "src/result/fields.c lacks a row for $member of $owner" >>"$output"
         checked=$((checked + 1))
     done <"$scratch/members"

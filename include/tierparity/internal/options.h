@@ -3,7 +3,7 @@
 #define TIERPARITY_INTERNAL_OPTIONS_H
 
 #include "../compare.h"
-#include "preprocess.h"
+#include "assign.h"
 
 /* Options are assigned to a copy of tp_unset_options_, so that one set to 0 differs from one left
  * out. Every kind of declaration has the same layout, under names that hide the options it lacks.
@@ -14,13 +14,15 @@
     size_t layout(align), layout(padding), layout(padding_before);                           \
     size_t plane(max_stride);                                                                \
     const void *output(may_alias), *output(may_overlap);                                     \
+    const void *plane(stride_of);                                                            \
+    const double *tolerance(abs_each);                                                       \
     TPI_TOLERANCE_FIELDS(tolerance)                                                          \
     int finiteness(finite);                                                                  \
-    bool sweep(exhaustive), plane(negative_stride), output(compare);
+    bool sweep(exhaustive), plane(negative_stride), output(compare), output(padding_read_only);
 
-#define TPI_TOLERANCE_FIELDS(tolerance)                    \
-    double tolerance(ulp), tolerance(abs), tolerance(rel); \
-    uint64_t tolerance(mask);                              \
+#define TPI_TOLERANCE_FIELDS(tolerance)                                     \
+    double tolerance(ulp), tolerance(abs), tolerance(rel), tolerance(norm); \
+    uint64_t tolerance(mask);                                               \
     int tolerance(nan), tolerance(zero);
 
 #define TPI_Y(name) name
@@ -48,7 +50,18 @@ TPI_OPTIONS_TYPE(TP_tolerance_options,  TPI_N, TPI_N, TPI_N, TPI_N, TPI_N, TPI_N
 
 TP_API const tp_options_ tp_unset_options_;
 
-#define TPI_ASSIGN(target, n, option) target option;
+/* An option of layout may depend on tp_current_tier(). That does not show that the code under test
+ * has consulted the tier, so the harness is told while one is worked out. */
+TP_API void tp_set_in_layout_(bool is_inside);
+
+#define TPI_IS_LAYOUT(text) \
+    (__builtin_strncmp(text, ".padding", 8) == 0 || __builtin_strncmp(text, ".align", 6) == 0)
+#define TPI_ASSIGN_DECLARED(target, n, option) \
+    if (TPI_IS_LAYOUT(#option))                \
+        tp_set_in_layout_(true);               \
+    TPI_ASSIGN(target, n, option)              \
+    if (TPI_IS_LAYOUT(#option))                \
+        tp_set_in_layout_(false);
 
 /* Declares `variable` and assigns it the options, which follow a leading argument. */
 #define TPI_OPTIONS(kind, variable, ...) \
@@ -56,7 +69,7 @@ TP_API const tp_options_ tp_unset_options_;
         tp_options_ all;                 \
         kind own;                        \
     } variable = {tp_unset_options_};    \
-    TPI_EACH_OF_REST(TPI_ASSIGN, variable.own, __VA_ARGS__)
+    TPI_EACH_OF_REST(TPI_ASSIGN_DECLARED, variable.own, __VA_ARGS__)
 
 /* Null if there are none, so that the compiler drops the copy. */
 #define TPI_OPTIONS_POINTER(variable, ...) \

@@ -82,6 +82,52 @@ INLINE placing place_reals(size_t size, const bounds *limits, vector expected, v
     return result;
 }
 
+#if VECTOR_BYTES == 16
+#define OTHER_PARTS_OF_4 1, 0, 3, 2
+#define OTHER_PARTS_OF_8 1, 0
+#elif VECTOR_BYTES == 32
+#define OTHER_PARTS_OF_4 1, 0, 3, 2, 5, 4, 7, 6
+#define OTHER_PARTS_OF_8 1, 0, 3, 2
+#else
+#define OTHER_PARTS_OF_4 1, 0, 3, 2, 5, 4, 7, 6, 9, 8, 11, 10, 13, 12, 15, 14
+#define OTHER_PARTS_OF_8 1, 0, 3, 2, 5, 4, 7, 6
+#endif
+
+/* Exchanges the two components of each complex number. */
+INLINE vector other_parts(size_t size, vector a)
+{
+    return size == 8
+               ? __builtin_shufflevector(a, a, OTHER_PARTS_OF_8)
+               : (vector)__builtin_shufflevector((lanes_u32)a, (lanes_u32)a, OTHER_PARTS_OF_4);
+}
+
+/* Of two magnitudes. */
+INLINE vector larger_part(size_t size, vector a, vector b)
+{
+    if (size == 8)
+        return (vector)larger_real((lanes_f64)a, (lanes_f64)b);
+    return maximum(size, a, b);
+}
+
+/* Both lanes of a complex number get one answer. A modulus lies between the larger of its parts and
+ * their sum, which takes no square that could overflow or be subnormal. */
+INLINE placing place_complex(tp_type layout, const bounds *limits, pair both)
+{
+    const size_t size = tpi_size_of(layout);
+    const vector change = magnitude_of(layout, REALS(size, both.expected, -, both.actual));
+    const vector other_change = other_parts(size, change);
+    const vector part = magnitude_of(layout, both.expected);
+    const vector other_part = other_parts(size, part);
+    return (placing){
+        .inside = place(size, limits, REALS(size, change, +, other_change),
+                        larger_part(size, part, other_part))
+                      .inside,
+        .outside = place(size, limits, larger_part(size, change, other_change),
+                         REALS(size, part, +, other_part))
+                       .outside,
+    };
+}
+
 /* From the low half of each 32-bit lane, with no subnormal operand: those are slow on some CPUs. */
 INLINE vector float_of_half(lanes_u32 half)
 {

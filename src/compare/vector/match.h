@@ -4,6 +4,13 @@
 
 #include "compare/vector/bounds.h"
 
+/* Which code a comparison needs, apart from its layout. It is a constant once a caller is inlined.
+ */
+typedef struct method {
+    bool bounded; /* steps alone cannot decide */
+    bool is_complex;
+} method;
+
 /* A tpi_rule in every lane. */
 typedef struct lane_rule {
     vector flip;
@@ -60,9 +67,16 @@ typedef struct screen {
     vector doubt;
 } screen;
 
-INLINE void screen_pair(tp_type layout, bool bounded, const lane_rule *rule, pair both,
-                        screen *seen)
+INLINE placing place_lanes(tp_type layout, method how, const lane_rule *rule, pair masked,
+                           vector distance)
 {
+    return how.is_complex ? place_complex(layout, &rule->limits, masked)
+                          : place_pair(layout, &rule->limits, rule->flip, masked, distance);
+}
+
+INLINE void screen_pair(tp_type layout, method how, const lane_rule *rule, pair both, screen *seen)
+{
+    const bool bounded = how.bounded;
     const size_t size = tpi_size_of(layout);
     const pair masked = masked_pair(rule, both);
     /* Doubling drops the sign. A maximum by bytes is cheapest, and can only be too high. */
@@ -76,7 +90,7 @@ INLINE void screen_pair(tp_type layout, bool bounded, const lane_rule *rule, pai
     seen->furthest = maximum(size, seen->furthest, distance);
     if (bounded)
         seen->doubt |= is_above(size, distance, rule->ulp) &
-                       ~place_pair(layout, &rule->limits, rule->flip, masked, distance).inside;
+                       ~place_lanes(layout, how, rule, masked, distance).inside;
     if (bounded && tpi_is_float(layout))
         seen->doubt |=
             is_equal(size, distance, (vector){0}) & changed_bits(masked) & rule->signed_zeros;
@@ -97,23 +111,39 @@ typedef struct lane_matches {
     vector unsure; /* the mismatches that only the exact rule can confirm */
 } lane_matches;
 
-INLINE lane_matches match_pair(tp_type layout, bool bounded, const lane_rule *rule, pair both)
+/* Gives each complex number one answer, in the lane of its real part. */
+INLINE lane_matches join_parts(size_t size, lane_matches parts, vector maybe_near)
+{
+    vector real_lanes;
+    UNROLLED
+    for (size_t word = 0; word < VECTOR_BYTES / 8; word++)
+        real_lanes[word] = size == 4 ? UINT32_MAX : word % 2 ? 0 : UINT64_MAX;
+    const vector mismatch = (parts.mismatch | other_parts(size, parts.mismatch)) & real_lanes;
+    return (lane_matches){maximum(size, parts.distance, other_parts(size, parts.distance)),
+                          mismatch, mismatch & maybe_near};
+}
+
+INLINE lane_matches match_pair(tp_type layout, method how, const lane_rule *rule, pair both)
 {
     const size_t size = tpi_size_of(layout);
     const pair masked = masked_pair(rule, both);
     const measure gap = measure_pair(layout, rule->flip, rule->mask, both);
     lane_matches result = {gap.distance, is_above(size, gap.distance, rule->ulp), {0}};
-    if (bounded) {
-        const placing placed = place_pair(layout, &rule->limits, rule->flip, masked, gap.distance);
-        result.mismatch &= gap.special | ~(placed.inside | placed.on_edge);
-        result.unsure = result.mismatch & ~gap.special & ~placed.outside;
+    vector maybe_near = {0};
+    if (how.bounded) {
+        const placing placed = place_lanes(layout, how, rule, masked, gap.distance);
+        const vector special =
+            how.is_complex ? gap.special | other_parts(size, gap.special) : gap.special;
+        result.mismatch &= special | ~(placed.inside | placed.on_edge);
+        result.unsure = result.mismatch & ~special & ~placed.outside;
+        maybe_near = special | ~placed.outside;
     }
     /* Different bits at no distance are two NaNs or two zeros. */
     if (tpi_is_float(layout))
         result.mismatch |= is_equal(size, gap.distance, (vector){0}) &
                            ~is_equal(size, masked.expected, masked.actual) &
                            choose(gap.special, rule->nan_bits, rule->signed_zeros);
-    return result;
+    return how.is_complex ? join_parts(size, result, maybe_near) : result;
 }
 
 #endif

@@ -62,15 +62,6 @@ static uint64_t mix_rule(uint64_t digest, const rule *self)
     return MIX(digest, self->mask, self->nan_mask, self->other_zero);
 }
 
-bool tpi_is_untouched(const tpi_item *const runs[TPI_ROLE_COUNT], size_t row, size_t column)
-{
-    for (tpi_role role = 0; role < TPI_ROLE_COUNT; role++)
-        if (!runs[role]->poisoned || tpi_load(runs[role]->type, tpi_row_of(runs[role], row),
-                                              column) != tpi_poison_bits(runs[role]))
-            return false;
-    return true;
-}
-
 static uint64_t mix_chunk(uint64_t digest, const tpi_item *const runs[TPI_ROLE_COUNT],
                           tpi_role role, rule self, size_t row, size_t first)
 {
@@ -127,13 +118,13 @@ static uint64_t form_of(tp_type type)
     return type == TP_TYPE_COUNT ? 0 : tpi_size_of(type) << 8 | tpi_formats[type].fraction_bits;
 }
 
-static uint64_t mix_item(uint64_t digest, const tpi_item *item)
+static uint64_t mix_item(uint64_t digest, const tpi_item *item, bool is_old)
 {
     const tp_site_ *const site = item->site;
     if (site->kind == TPI_SITE_LENGTH || site->kind == TPI_SITE_CHOICE)
         return MIX(digest, site->kind, item->value);
     if (site->kind == TPI_SITE_ARRAY)
-        return MIX(digest, site->kind, form_of(item->type));
+        return MIX(digest, site->kind, form_of(is_old && tpi_was_bytes(item) ? TP_U8 : item->type));
     digest = MIX(digest, site->kind, form_of(site->type), item->width, item->height,
                  tpi_is_compared(item));
     if (!tpi_is_input(item))
@@ -141,15 +132,25 @@ static uint64_t mix_item(uint64_t digest, const tpi_item *item)
     return MIX(digest, item->domain.low, item->domain.high, item->domain.non_finite, item->divisor);
 }
 
-uint32_t tpi_digest_declarations(const tpi_observation *seen)
+static uint32_t digest_declarations(const tpi_observation *seen, bool is_old)
 {
     uint64_t digest = MIX(0, seen->item_count, seen->result_count, seen->draw_count);
     for (size_t i = 0; i < seen->item_count; i++)
-        digest = mix_item(digest, &seen->items[i]);
+        digest = mix_item(digest, &seen->items[i], is_old);
     for (size_t i = 0; i < seen->result_count; i++)
         digest = MIX(digest, form_of(seen->results[i].site->type));
     const size_t recorded_draws = 8;
     for (size_t i = 0; i < seen->draw_count && i < recorded_draws; i++)
         digest = MIX(digest, (uint64_t)seen->draws[i]);
     return (uint32_t)digest;
+}
+
+uint32_t tpi_digest_declarations(const tpi_observation *seen)
+{
+    return digest_declarations(seen, false);
+}
+
+uint32_t tpi_digest_old_declarations(const tpi_observation *seen)
+{
+    return digest_declarations(seen, true);
 }

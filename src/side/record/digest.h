@@ -2,7 +2,7 @@
 #ifndef TPI_SIDE_RECORD_DIGEST_H
 #define TPI_SIDE_RECORD_DIGEST_H
 
-#include "case/observation.h"
+#include "case/limits.h"
 
 /* Two digests with one rule have the same value if the outputs match with .ulp, .abs and .rel at 0:
  * the mask and the policies for NaN and zero are applied first. Those of two rules say nothing. */
@@ -10,11 +10,6 @@ typedef struct tpi_digest {
     uint32_t rule;
     uint64_t value;
 } tpi_digest;
-
-static inline bool tpi_is_tolerant(const tp_tolerance *tolerance)
-{
-    return tolerance->ulp > 0 || tolerance->abs > 0 || tolerance->rel > 0;
-}
 
 /* No mask changes an element's category. */
 typedef enum tpi_category {
@@ -32,9 +27,7 @@ typedef struct tpi_canonical {
 
 tpi_canonical tpi_canonical_of(tp_type type, const tp_tolerance *tolerance, uint64_t bits);
 
-/* `runs` is one output in the two runs of a case. An element is untouched if it holds each run's
- * own poison. The tolerance is the reference's. */
-bool tpi_is_untouched(const tpi_item *const runs[TPI_ROLE_COUNT], size_t row, size_t column);
+/* `runs` is one output in the two runs of a case. The tolerance is the reference's. */
 tpi_digest tpi_digest_output(const tpi_item *const runs[TPI_ROLE_COUNT], tpi_role role);
 
 /* Of the scalar results that are tolerant, or of the others. */
@@ -44,5 +37,15 @@ tpi_digest tpi_digest_results(const tpi_observation *const runs[TPI_ROLE_COUNT],
 /* Of all that decides a case's inputs and the form of its outputs. It leaves out names, lines,
  * tolerances and the counts of result arrays. */
 uint32_t tpi_digest_declarations(const tpi_observation *seen);
+
+/* Whether release 0.1 knew no number in this item's elements, and so recorded it as bytes. */
+static inline bool tpi_was_bytes(const tpi_item *item)
+{
+    return item->site->kind == TPI_SITE_ARRAY &&
+           (item->site->form & (TPI_FORM_COMPLEX | TPI_FORM_COMPILER_HALF));
+}
+
+/* The digest of the declarations, with such items taken as bytes. */
+uint32_t tpi_digest_old_declarations(const tpi_observation *seen);
 
 #endif

@@ -124,18 +124,34 @@ static void recall_results(tpi_recall *self, tpi_cursor *in,
     }
 }
 
+static tpi_digest digest_as_bytes(const tpi_item *item)
+{
+    tpi_item bytes = *item;
+    bytes.width *= tpi_size_of(item->type);
+    bytes.type = TP_U8;
+    return tpi_digest_output((const tpi_item *[]){&bytes, &bytes}, TPI_REFERENCE);
+}
+
+static tpi_agreement compare_output_sums(tpi_cursor sums,
+                                         const tpi_item *const runs[TPI_ROLE_COUNT])
+{
+    const tpi_series series = tpi_series_of_output(runs);
+    return tpi_compare_sums(&sums, &series);
+}
+
 static void recall_digest(tpi_recall *self, tpi_digest recorded, tpi_cursor sums, tpi_item *item,
                           const tpi_item *const runs[TPI_ROLE_COUNT])
 {
-    const tpi_digest own = tpi_digest_output(runs, TPI_REFERENCE);
-    const tpi_series series = tpi_series_of_output(runs);
+    const tpi_digest own = self->is_old && tpi_was_bytes(item)
+                               ? digest_as_bytes(item)
+                               : tpi_digest_output(runs, TPI_REFERENCE);
     const tpi_agreement found =
         own.rule != recorded.rule || isinf(item->tolerance.abs) ? TPI_SUMS_UNFIT
         : own.value == recorded.value                           ? TPI_SUMS_AGREE
-        : tpi_is_tolerant(&item->tolerance)                     ? tpi_compare_sums(&sums, &series)
+        : tpi_is_tolerant(&item->tolerance)                     ? compare_output_sums(sums, runs)
                                                                 : TPI_SUMS_DIFFER;
     if (found == TPI_SUMS_DIFFER)
-        find_difference(self, item->site, tpi_elements(item));
+        find_difference(self, item->site, tpi_elements(item) / tpi_parts_of(item->site));
     if (found != TPI_SUMS_AGREE)
         item->tolerance = not_compared;
 }
@@ -163,6 +179,8 @@ static void recall_output(tpi_recall *self, tpi_cursor *in, tpi_item *item,
     if (item->site->kind == TPI_SITE_ARRAY) {
         item->width = tpi_take_number(in);
         in->failed = in->failed || item->width > UINT32_MAX;
+        if (self->is_old && tpi_was_bytes(item))
+            item->width /= tpi_size_of(item->type);
     }
     const uint64_t stored = tpi_take_number(in);
     const uint64_t form = stored % TPI_STORED_IN_PLACE;
@@ -180,13 +198,14 @@ static void recall_output(tpi_recall *self, tpi_cursor *in, tpi_item *item,
         recall_digest(self, digest, sums, item, runs);
 }
 
-static bool declares_the_same(tpi_cursor *entry, const tpi_observation *own)
+static bool declares_the_same(tpi_recall *self, tpi_cursor *entry, const tpi_observation *own)
 {
     if (entry->size == 0 || own->ending != TPI_FINISHED)
         return entry->size == 0 && own->ending == TPI_DROPPED;
     uint32_t declarations;
     tpi_take_bytes(entry, &declarations, sizeof declarations);
-    return declarations == tpi_digest_declarations(own);
+    self->is_old = declarations != tpi_digest_declarations(own);
+    return !self->is_old || declarations == tpi_digest_old_declarations(own);
 }
 
 /* Whether each output of one run can be looked up in the other. */
@@ -211,7 +230,7 @@ const tpi_observation *tpi_recall_case(tpi_recall *self, tpi_cursor entry,
     *seen = *own;
     if (!have_one_form(own, runs[TPI_TESTED]))
         return refuse(self, "the reference's declarations differ from run to run.");
-    const bool is_same = declares_the_same(&entry, own);
+    const bool is_same = declares_the_same(self, &entry, own);
     if (entry.failed)
         return refuse(self, corrupt);
     if (!is_same)

@@ -4,6 +4,7 @@
 #include "side/record/sums.h"
 
 #include "base/arithmetic.h"
+#include "compare/magnitude.h"
 #include "compare/wide.h"
 #include "side/record/digest.h"
 
@@ -46,7 +47,8 @@ typedef struct scale {
 tpi_series tpi_series_of_output(const tpi_item *const runs[TPI_ROLE_COUNT])
 {
     const tpi_item *const item = runs[TPI_REFERENCE];
-    return (tpi_series){item->type, tpi_elements(item), .runs = runs};
+    return (tpi_series){item->type, tpi_elements(item), .runs = runs,
+                        .limits = tpi_limits_of(runs)};
 }
 
 tpi_series tpi_series_of_results(const tpi_observation *seen, tp_type type, tpi_bytes *list)
@@ -63,8 +65,7 @@ tpi_series tpi_series_of_results(const tpi_observation *seen, tp_type type, tpi_
 
 static const tp_tolerance *tolerance_at(const tpi_series *series, size_t index)
 {
-    return series->runs ? &series->runs[TPI_REFERENCE]->tolerance
-                        : &series->results[index]->tolerance;
+    return series->runs ? &series->limits : &series->results[index]->tolerance;
 }
 
 static tpi_canonical value_at(const tpi_series *series, size_t index)
@@ -83,21 +84,10 @@ static tpi_canonical value_at(const tpi_series *series, size_t index)
 
 /* Positions */
 
-static double real_of(tp_type type, uint64_t bits)
-{
-    float single;
-    double whole;
-    memcpy(&single, &bits, sizeof single);
-    memcpy(&whole, &bits, sizeof whole);
-    return type == TP_F32   ? (double)single
-           : type == TP_F64 ? whole
-                            : (double)tpi_value_of(type, bits);
-}
-
 static wide position_of_real(const scale *self, double value)
 {
     const uint64_t knee_bits = self->knee << FRACTION_BITS;
-    const wide distance = tpi_double_bits(fabs(value) + real_of(TP_F64, knee_bits)) - knee_bits;
+    const wide distance = tpi_double_bits(fabs(value) + tpi_real_of(TP_F64, knee_bits)) - knee_bits;
     return value < 0 ? -distance : distance;
 }
 
@@ -110,7 +100,7 @@ static wide position_of(const scale *self, tp_type type, tpi_canonical value)
     if (value.category == TPI_INFINITE)
         return value.bits & tpi_sign_bit(type) ? -range : range;
     if (tpi_is_float(type))
-        return position_of_real(self, real_of(type, value.bits));
+        return position_of_real(self, tpi_real_of(type, value.bits));
     const bool is_negative = tpi_formats[type].is_signed && (value.bits & tpi_sign_bit(type));
     return is_negative ? value.bits - range : value.bits;
 }
@@ -121,13 +111,44 @@ typedef struct allowance {
     double relative;
 } allowance;
 
-static allowance allowance_of(tp_type type, const tp_tolerance *tolerance)
+/* A limit that is a part of a magnitude of this build, as a bound on the same part of the record's.
+ */
+static double widened(double limit, double part)
 {
+    return part < 1 ? limit / (1 - part) / (1 - part) : HUGE_VAL;
+}
+
+static double finite_part_at(const tpi_series *series, size_t index)
+{
+    const tpi_canonical value = value_at(series, index);
+    return value.category == TPI_FINITE ? tpi_real_of(series->type, value.bits) : 0;
+}
+
+/* What one component of an output may be off by, however small it is itself. */
+static double absolute_limit_at(const tpi_series *series, size_t index)
+{
+    const tpi_item *const item = series->runs[TPI_REFERENCE];
+    const tp_tolerance limits = tpi_limits_from(item, &series->limits, index);
+    double limit = widened(limits.abs, item->tolerance.norm);
+    if (limits.abs_each)
+        limit = fmax(limit, *limits.abs_each);
+    if (!tpi_is_complex_site(item->site) || limits.rel == 0)
+        return limit;
+    const double modulus =
+        tpi_modulus(finite_part_at(series, index), finite_part_at(series, index ^ 1));
+    return fmax(limit, widened(limits.rel * modulus, limits.rel));
+}
+
+static allowance allowance_at(const tpi_series *series, size_t index)
+{
+    const tp_type type = series->type;
+    const tp_tolerance *const tolerance = tolerance_at(series, index);
+    const double abs = series->runs ? absolute_limit_at(series, index) : tolerance->abs;
     if (!tpi_is_float(type))
-        return (allowance){fmax(tolerance->abs, tolerance->ulp), tolerance->rel};
+        return (allowance){fmax(abs, tolerance->ulp), tolerance->rel};
     const double steps = floor(tolerance->ulp);
     return (allowance){
-        fmax(tolerance->abs, steps * real_of(type, 1)),
+        fmax(abs, steps * tpi_real_of(type, 1)),
         fmax(tolerance->rel, steps / (double)(UINT64_C(1) << tpi_formats[type].fraction_bits))};
 }
 
@@ -150,21 +171,20 @@ typedef struct bounds {
 } bounds;
 
 /* Of the positions of all recorded values that could match this one. */
-static bounds bounds_of(const scale *self, tp_type type, const tp_tolerance *tolerance,
-                        tpi_canonical value)
+static bounds bounds_of(const scale *self, tp_type type, allowance allowed, tpi_canonical value)
 {
     const double anywhere = 0x1p67;
-    if (isinf(tolerance->abs))
+    if (isinf(allowed.absolute))
         return (bounds){-(wide)anywhere, (wide)anywhere};
     const wide position = position_of(self, type, value);
     if (value.category != TPI_FINITE)
         return (bounds){position, position};
-    const allowance allowed = allowance_of(type, tolerance);
+
     if (!tpi_is_float(type)) {
         const wide radius = (wide)fmin(radius_of(allowed, fabs((double)position)), anywhere);
         return (bounds){position - radius, position + radius};
     }
-    const double real = real_of(type, value.bits);
+    const double real = tpi_real_of(type, value.bits);
     /* A product that underflows is rounded by more than that factor. */
     const double radius = radius_of(allowed, fabs(real)) + 4 * DBL_TRUE_MIN;
     return (bounds){position_of_real(self, real - radius), position_of_real(self, real + radius)};
@@ -174,9 +194,12 @@ static bounds bounds_of(const scale *self, tp_type type, const tp_tolerance *tol
 
 static uint64_t choose_knee(const tpi_series *series)
 {
+    const bool is_uniform = series->runs && !series->limits.abs_each &&
+                            !tpi_is_complex_site(series->runs[TPI_REFERENCE]->site);
     double knee = 0;
-    for (size_t i = 0; tpi_is_float(series->type) && i < (series->runs ? 1 : series->count); i++) {
-        const allowance allowed = allowance_of(series->type, tolerance_at(series, i));
+    for (size_t i = 0;
+         tpi_is_float(series->type) && i < tpi_min(is_uniform ? 1 : SIZE_MAX, series->count); i++) {
+        const allowance allowed = allowance_at(series, i);
         if (isfinite(allowed.absolute))
             knee = fmax(knee, allowed.absolute / fmax(allowed.relative, least_part));
     }
@@ -201,7 +224,7 @@ static scale choose_scale(const tpi_series *series)
         if (value.category != TPI_FINITE || !tpi_magnitude_bits(type, value.bits))
             continue;
         const wide position = position_of(&self, type, value);
-        const bounds range = bounds_of(&self, type, tolerance_at(series, i), value);
+        const bounds range = bounds_of(&self, type, allowance_at(series, i), value);
         const uint64_t radius = bit_length_of((range.high - range.low) / 2);
         /* Above the knee, to double a value adds the same to its position, whatever it was. */
         const uint64_t size = tpi_min(bit_length_of(position < 0 ? -position : position),
@@ -260,7 +283,7 @@ tpi_agreement tpi_compare_sums(tpi_cursor *in, const tpi_series *series)
         bounds sums[INTERLEAVED] = {{0}};
         for (const size_t end = end_of_stretch(&self, series, i); i < end; i++) {
             const bounds term =
-                bounds_of(&self, series->type, tolerance_at(series, i), value_at(series, i));
+                bounds_of(&self, series->type, allowance_at(series, i), value_at(series, i));
             sums[i % INTERLEAVED].low += term.low;
             sums[i % INTERLEAVED].high += term.high;
         }

@@ -17,6 +17,7 @@ typedef struct tpi_series {
     size_t count;
     const tpi_item *const *runs;      /* the output in the two runs of a case; or null */
     const tpi_result *const *results; /* otherwise */
+    tp_tolerance limits;              /* of an output, as tpi_limits_of gives them */
 } tpi_series;
 
 tpi_series tpi_series_of_output(const tpi_item *const runs[TPI_ROLE_COUNT]);

@@ -42,6 +42,7 @@ typedef struct tpi_recall {
     tpi_bytes memory;
     tpi_bytes results; /* those of a tpi_series */
     tpi_fault fault;
+    bool is_old; /* the entry has as bytes what tpi_was_bytes names */
 } tpi_recall;
 
 /* Gives the record's observation of a case, in the reference's role.
