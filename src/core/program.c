@@ -85,7 +85,7 @@ static void judge(tpi_report *whole)
     tpi_run *const run = &whole->run;
     if (program.verdicts.failed)
         TPI_SET_TEXT(run->error, tp_status_text(TP_ERROR_MEMORY));
-    if (run->error[0] || !tpi_check_required(whole) || program.has_run)
+    if (run->error[0] || (run->required && !tpi_check_required(whole)) || program.has_run)
         return;
     run->ran_nothing = true;
     TPI_SET_TEXT(run->error, run->tiers ? "nothing ran: no test has a tier of TIERPARITY_TIERS "

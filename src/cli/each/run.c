@@ -166,12 +166,12 @@ static bool may_escape(const tpi_each_command *command, const char *path)
 
 static bool stayed_masked(const tpi_each_command *command, tpi_cursor log)
 {
-    const char *const end = (const char *)log.bytes + log.size;
-    if (!log.size || end[-1]) {
+    if (!log.size || log.bytes[log.size - 1]) {
         tpi_complain("the CPUID mask did not reach %s: its loader did not load " TPI_MASK_MODULE,
                      command->path);
         return false;
     }
+    const char *const end = (const char *)log.bytes + log.size;
     for (const char *path = (const char *)log.bytes, *reason;
          path < end && (reason = strchr(path, 0) + 1) < end; path = strchr(reason, 0) + 1)
         if (*reason && !may_escape(command, path)) {
