@@ -141,10 +141,10 @@ TP_API __attribute__((noreturn)) void tp_drop_case_(void);
 
 /* An output with options declares a variable whose end says that its block is ending. An .abs_each
  * may be a local array, and has to be read then. */
-#define TPI_SCOPE(kind, name, ...) \
-    TPI_PASTE(TPI_SCOPE_##kind, TPI_HAS_REST(__VA_ARGS__))(TPI_WITH_SCOPE, TPI_NOTHING)(name)
-#define TPI_SCOPE_POINTER(kind, name, ...) \
-    TPI_PASTE(TPI_SCOPE_##kind, TPI_HAS_REST(__VA_ARGS__))(&name##_scope_, (const char *)0)
+#define TPI_SCOPE(chooser, name, ...) \
+    TPI_PASTE(chooser, TPI_HAS_REST(__VA_ARGS__))(TPI_WITH_SCOPE, TPI_NOTHING)(name)
+#define TPI_SCOPE_POINTER(chooser, name, ...) \
+    TPI_PASTE(chooser, TPI_HAS_REST(__VA_ARGS__))(&name##_scope_, (const char *)0)
 #define TPI_WITH_SCOPE(name) const char name##_scope_ __attribute__((cleanup(tp_end_scope_))) = 0;
 #define TPI_SCOPE_IN0(with, without) without
 #define TPI_SCOPE_IN1(with, without) without
@@ -168,20 +168,20 @@ TP_API __attribute__((noreturn)) void tp_drop_case_(void);
 #define TPI_ARRAY(kind, qualifier, type, name, ...)                                              \
     TPI_STATIC_ASSERT(sizeof #__VA_ARGS__ > 1, "TP_" #kind " needs a type, a name and a count"); \
     TPI_NEEDS_NUMBER("TP_" #kind, type);                                                         \
-    TPI_SCOPE(kind, name, __VA_ARGS__)                                                           \
-    qualifier type *name TPI_UNUSED =                                                            \
-        TPI_BUFFER(TPI_SITE_##kind, TP_##kind##_options, type, name, TPI_FIRST(__VA_ARGS__), 1,  \
-                   (ptrdiff_t *)0, TPI_SCOPE_POINTER(kind, name, __VA_ARGS__), __VA_ARGS__)
+    TPI_SCOPE(TPI_SCOPE_##kind, name, __VA_ARGS__)                                               \
+    qualifier type *name TPI_UNUSED = TPI_BUFFER(                                                \
+        TPI_SITE_##kind, TP_##kind##_options, type, name, TPI_FIRST(__VA_ARGS__), 1,             \
+        (ptrdiff_t *)0, TPI_SCOPE_POINTER(TPI_SCOPE_##kind, name, __VA_ARGS__), __VA_ARGS__)
 
 #define TPI_PLANE(kind, qualifier, type, name, width, ...)                                  \
     TPI_STATIC_ASSERT(sizeof #__VA_ARGS__ > 1,                                              \
                       "TP_" #kind "_2D needs a type, a name, a width and a height");        \
     TPI_NEEDS_NUMBER("TP_" #kind "_2D", type);                                              \
     ptrdiff_t name##_stride = 0;                                                            \
-    TPI_SCOPE(kind, name, __VA_ARGS__)                                                      \
+    TPI_SCOPE(TPI_SCOPE_##kind, name, __VA_ARGS__)                                          \
     qualifier type *name TPI_UNUSED = TPI_BUFFER(                                           \
         TPI_SITE_##kind, TP_##kind##_2D_options, type, name, width, TPI_FIRST(__VA_ARGS__), \
-        &name##_stride, TPI_SCOPE_POINTER(kind, name, __VA_ARGS__), __VA_ARGS__)
+        &name##_stride, TPI_SCOPE_POINTER(TPI_SCOPE_##kind, name, __VA_ARGS__), __VA_ARGS__)
 
 /* Of each of `count` elements, it compares the part of type `whole` at `offset`. */
 #define TPI_RESULT_ARRAY(text, pointer, element, whole, offset, count, ...)                \
