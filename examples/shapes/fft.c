@@ -13,7 +13,7 @@ static float complex twiddles[LONGEST / 2];
 static void fill_twiddles(void)
 {
     for (int k = 0; k < LONGEST / 2; k++)
-        twiddles[k] = (float complex)cexp(-2 * M_PI * I * k / LONGEST);
+        twiddles[k] = (float complex)cexp(-2 * acos(-1) * I * k / LONGEST);
 }
 
 static void decimate_in_time(float complex *out, const float complex *in, size_t n, size_t step)

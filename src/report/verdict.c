@@ -12,52 +12,59 @@ static const struct {
     const char *reason; /* the verdict's own text follows it */
     const char *rest;   /* and then this, if it is not null */
 } outcomes[TPI_OUTCOME_COUNT] = {
-    [TPI_UNDECIDED] = {"not run", "it was not run"},
-    [TPI_NOT_ON_CPU] = {"not on CPU", "not on this CPU, which lacks "},
-    [TPI_OTHER_ARCHITECTURE] = {"other arch", "a tier of another architecture"},
-    [TPI_NO_REFERENCE] = {"no reference", "the reference tier is not on this CPU"},
-    [TPI_NOT_SELECTED] = {"not selected", "not in TIERPARITY_TIERS"},
-    [TPI_OTHER_SHARD] = {"other shard", "in another share of TIERPARITY_SHARD"},
-    [TPI_SKIPPED_BY_TEST] = {"skipped", ""},
-    [TPI_KNOWN_TO_DIFFER] = {"known to differ", "over 99% of its cases are excused as known: "},
-    [TPI_OUTPUT_UNWRITTEN] = {"FAILED", "nothing writes `",
+    [TPI_UNDECIDED] = {"not run", .reason = "it was not run"},
+    [TPI_NOT_ON_CPU] = {"not on CPU", .reason = "not on this CPU, which lacks "},
+    [TPI_OTHER_ARCHITECTURE] = {"other arch", .reason = "a tier of another architecture"},
+    [TPI_NO_REFERENCE] = {"no reference", .reason = "the reference tier is not on this CPU"},
+    [TPI_NOT_SELECTED] = {"not selected", .reason = "not in TIERPARITY_TIERS"},
+    [TPI_OTHER_SHARD] = {"other shard", .reason = "in another share of TIERPARITY_SHARD"},
+    [TPI_SKIPPED_BY_TEST] = {"skipped", .reason = ""},
+    [TPI_KNOWN_TO_DIFFER] = {"known to differ",
+                             .reason = "over 99% of its cases are excused as known: "},
+    [TPI_OUTPUT_UNWRITTEN] = {"FAILED", .reason = "nothing writes `",
                               "` in any case, so comparing it proves nothing.\n"
                               "Pass it to the code, or declare it with .compare = false."},
     [TPI_INOUT_UNCHANGED] =
-        {"FAILED", "`",
+        {"FAILED", .reason = "`",
          "` never changes, and nothing else is compared, so this test proves nothing.\n"
          "Declare the output that the code writes."},
     [TPI_ZEROS_PASS] =
-        {"FAILED", "`",
+        {"FAILED", .reason = "`",
          "` would have passed every case as an array of zeros.\n"
          "Tighten its tolerance or give it larger values; or declare it with .compare = false."},
     [TPI_NOT_CONSULTED] =
         {"FAILED",
-         "nothing consulted the tier, so this test proves nothing.\n"
-         "Call the code through TP_CALL or TP_CALL_PTR, and build it with -DTP_TEST_HOOKS.\n"
-         "For a library with a dispatcher of its own, use .via."},
+         .reason =
+             "nothing consulted the tier, so this test proves nothing.\n"
+             "Call the code through TP_CALL or TP_CALL_PTR, and build it with -DTP_TEST_HOOKS.\n"
+             "For a library with a dispatcher of its own, use .via."},
     [TPI_TIER_CACHED] =
         {"FAILED",
-         "a fixture called a kernel, but the body did not, so it ran no code of its tier.\n"
-         "Call the code through TP_CALL or TP_CALL_PTR, or use .via."},
+         .reason =
+             "a fixture called a kernel, but the body did not, so it ran no code of its tier.\n"
+             "Call the code through TP_CALL or TP_CALL_PTR, or use .via."},
     [TPI_NOTHING_COMPARED] =
-        {"FAILED", "it declared cases but compared nothing.\n"
+        {"FAILED",
+         .reason = "it declared cases but compared nothing.\n"
                    "Declare an output that the code writes, or a result, with a finite tolerance."},
     [TPI_SAME_CODE] =
         {"FAILED",
-         "all of the routes ran the same code, so this test proves nothing.\n"
-         "Check the spelling of each variable and value, and that this function has variants."},
+         .reason =
+             "all of the routes ran the same code, so this test proves nothing.\n"
+             "Check the spelling of each variable and value, and that this function has variants."},
     [TPI_FELL_BACK] = {"FAILED",
-                       "this route ran only the reference's code, so check the spelling of "
-                       "its variable and value.\nA lower route has code of its own: "},
-    [TPI_ABOVE_CPU] = {"FAILED", "it ran an instruction that the emulated CPU lacks: "},
+                       .reason =
+                           "this route ran only the reference's code, so check the spelling of "
+                           "its variable and value.\nA lower route has code of its own: "},
+    [TPI_ABOVE_CPU] = {"FAILED", .reason = "it ran an instruction that the emulated CPU lacks: "},
     [TPI_NO_EVIDENCE] =
-        {"FAILED", "nothing shows that this route ran other code than the reference: its code "
+        {"FAILED",
+         .reason = "nothing shows that this route ran other code than the reference: its code "
                    "cannot be followed here.\n"
                    "Give each route a .probe that returns the library's own name for its tier."},
-    [TPI_LEAKED] = {"FAILED", "it leaked memory; see LeakSanitizer's report."},
-    [TPI_CANNOT_RUN] = {"FAILED", ""},
-    [TPI_FAILED_ELSEWHERE] = {"FAILED", "Criterion reports a failure."},
+    [TPI_LEAKED] = {"FAILED", .reason = "it leaked memory; see LeakSanitizer's report."},
+    [TPI_CANNOT_RUN] = {"FAILED", .reason = ""},
+    [TPI_FAILED_ELSEWHERE] = {"FAILED", .reason = "Criterion reports a failure."},
 };
 
 void tpi_write_title(FILE *out, const tpi_verdict *verdict)

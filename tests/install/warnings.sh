@@ -25,10 +25,11 @@ check() {
         -I"$top/include" "$@"
 }
 cd "$top"
-printf '%s\n' include/tierparity/*.h | grep -Ev 'gtest|catch2' | check -x c -std=c23
+printf '%s\n' include/tierparity/*.h | grep -Ev 'gtest|catch2' | check -x c -std=c23 /dev/null -include
 printf '%s\n' examples/{demo,shapes,covariance,consumers,consumers/library}/*.c |
     check -std=c23 -DTP_TEST_HOOKS
 printf '%s\n' examples/demo/kernels.c examples/consumers/library/gain.c | check -std=c23
-printf '%s\n' include/tierparity/{matmul,vector,packed,processor,covariance}.h examples/demo/*.c \
-    examples/consumers/{,library/}*.cpp |
+printf '%s\n' include/tierparity/{matmul,vector,packed,processor,covariance}.h |
+    check -x c++ -std=c++23 /dev/null -include
+printf '%s\n' examples/demo/*.c examples/consumers/{,library/}*.cpp |
     check -x c++ -std=c++23 -DTP_TEST_HOOKS -isystem "$catch2"
