@@ -40,6 +40,7 @@ AS_IF([test $architecture-$glibc = x86_64-yes], [
 AS_IF([test "$enable_harness" != no], [
   TP_REQUIRE([JANSSON], [jansson], [libjansson-dev])
   TP_REQUIRE([LIBELF], [libelf], [libelf-dev])
+  AC_CHECK_HEADER([elfutils/libdw.h], [], [AC_MSG_ERROR([libdw is missing (Debian: libdw-dev)])])
   TP_REQUIRE([XXHASH], [libxxhash], [libxxhash-dev])
   TP_REQUIRE([ZLIB], [zlib], [zlib1g-dev])
   AS_IF([test $architecture = x86_64], [

@@ -10,6 +10,7 @@
 #include "os/patch.h"
 #include "report/html.h"
 #include "report/json.h"
+#include "report/lcov.h"
 
 #include <criterion/output.h>
 #include <errno.h>
@@ -30,6 +31,7 @@ typedef struct provider {
 static const provider own_providers[] = {
     {"tierparity-json", .write_report = tpi_write_json},
     {"tierparity-html", .write_report = tpi_write_html},
+    {"tierparity-lcov", .write_report = tpi_write_lcov},
     {"json", .write_stats = tpi_write_criterion_json},
     {"xml", .write_stats = tpi_write_criterion_xml},
     {"tap", .write_stats = tpi_write_criterion_tap},

@@ -7,18 +7,18 @@
  *   TPI_WIDER_VECTORS(X)  X(name, tier) for each tier above the baseline that the harness's own
  *                         vector code is compiled for, widest first
  *   TPI_JUMP_BYTES        machine code that jumps to the address stored right after it, and changes
- *                         no argument register */
+ *                         no argument register
+ *   TPI_BREAKPOINT        an instruction that raises SIGTRAP, as a value of the type
+ *                         TPI_BREAKPOINT_TYPE; none is shorter */
 #ifndef TPI_ARCH_HOST_H
 #define TPI_ARCH_HOST_H
 
 #if defined __x86_64__
 #include "arch/x86_64/constants.h"
 #define TPI_HOST_FP_HEADER "arch/x86_64/fp.h"
-#define TPI_HOST_STEP_HEADER "arch/x86_64/step.h"
 #elif defined __aarch64__
 #include "arch/aarch64/constants.h"
 #define TPI_HOST_FP_HEADER "arch/aarch64/fp.h"
-#define TPI_HOST_STEP_HEADER "arch/aarch64/step.h"
 #else
 #error "src/arch has no folder for this architecture"
 #endif

@@ -129,8 +129,17 @@ void tpi_reset_calls(const tpi_case *self, tpi_role role)
     tpi_calls.always_inspects = self->interruptions > 0;
 }
 
+static void (*hear_of_call)(tp_function_ function);
+
+void tpi_watch_calls(void (*hear)(tp_function_ function))
+{
+    hear_of_call = hear;
+}
+
 tp_function_ tpi_check_call(const tp_call_site_ *site, tp_function_ function)
 {
+    if (hear_of_call)
+        hear_of_call(function);
     if (tpi_on_body_thread && tpi_context.current->timed)
         return tpi_time_call(function);
     if (!tpi_on_body_thread || tpi_calls.active)

@@ -40,6 +40,9 @@ void tpi_enter_tier(tp_tier tier, tpi_tier_set avoided);
 /* From now on, a fork counts as having called a kernel with an entry for every tier. */
 void tpi_watch_forks(void);
 
+/* From now on, `hear` is given the function of each checked call before it runs, in any thread. */
+void tpi_watch_calls(void (*hear)(void (*function)(void)));
+
 /* Lifts the limit again. */
 void tpi_leave_tier(void);
 

@@ -1,9 +1,12 @@
 /* Ends the sides of a search. */
 #include "engine/ending.h"
 
+#include "engine/coverage.h"
+
 static void hear_end(tpi_search *search, tpi_side *side, tpi_tier_set resting, char *probed)
 {
     const tpi_reply reply = side->reply(side);
+    tpi_gather_coverage(search, side);
     if (probed && reply.probed)
         tpi_set_text(probed, TPI_NAME_SIZE, reply.probed);
     TPI_EACH_TIER(tier, resting & search->leaders) {

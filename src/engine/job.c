@@ -1,5 +1,6 @@
 /* Runs a job's phases in order, and concludes its verdicts. */
 #include "arch/vector_length.h"
+#include "engine/coverage.h"
 #include "engine/ending.h"
 #include "engine/evidence.h"
 #include "engine/first.h"
@@ -134,6 +135,7 @@ static void run_phases(tpi_search *search)
     if (job->recorded.bytes && is_own_shard && tpi_active_tiers(search))
         tpi_compare_with_record(search);
     tpi_explain_failures(search);
+    search->is_upset_by_coverage = tpi_is_coverage_to_blame(search);
     if (job->settings->record[0] && !job->is_recorded && is_own_shard &&
         has_compared_values(search))
         tpi_record_track(search);
@@ -141,7 +143,7 @@ static void run_phases(tpi_search *search)
     tpi_evidence evidence = {0};
     const bool needs_evidence = tpi_options_of(search)->via && is_own_shard;
     if (needs_evidence)
-        tpi_trace_routes(search, &evidence);
+        tpi_survey_routes(search, &evidence);
     tpi_end_sides(search, evidence.reference_probed);
     if (needs_evidence) {
         tpi_weigh_evidence(search, &evidence);
@@ -150,6 +152,7 @@ static void run_phases(tpi_search *search)
     }
     TPI_EACH_TIER(tier, is_own_shard ? tpi_undecided_tiers(search) : 0)
         warn(search, &search->runs[tier]);
+    tpi_conclude_coverage(search);
     tpi_offer_to_debugger(search);
 }
 
@@ -208,8 +211,14 @@ static void search_tiers(tpi_search *search)
     tpi_free_plan(&search->plan);
 }
 
-/* False if it must be done again without sharing. */
-static bool try_job(const tpi_job *job, tpi_job_result *result, bool may_share)
+/* What a try may turn out to have been wrong to do. */
+typedef struct approach {
+    bool may_share;
+    const char *obstacle; /* to coverage, or null */
+} approach;
+
+/* False if it must be done again, as `how` then says. */
+static bool try_job(const tpi_job *job, tpi_job_result *result, approach *how)
 {
     TPI_EACH_TIER(tier, job->running)
         tpi_start_verdict(&result->verdicts[tier], job->test, tier, job->reference, job->settings);
@@ -217,7 +226,7 @@ static bool try_job(const tpi_job *job, tpi_job_result *result, bool may_share)
     if (search) {
         search->job = job;
         search->result = result;
-        search->may_share = may_share;
+        search->may_share = how->may_share;
         search->side_options = (tpi_side_options){
             .test = job->test,
             .reference_tier = job->reference,
@@ -227,6 +236,7 @@ static bool try_job(const tpi_job *job, tpi_job_result *result, bool may_share)
                 job->reference != TP_TIER_SCALAR || (job->running & tpi_tier_bit(job->reference)),
             .shows_route_output = job->settings->replaying,
         };
+        tpi_plan_coverage(search, how->obstacle);
         search->groups[0] = tpi_open_group(&search->side_options);
     }
     if (search && search->groups[0])
@@ -234,7 +244,11 @@ static bool try_job(const tpi_job *job, tpi_job_result *result, bool may_share)
     else
         tpi_fail_with(result->error, "the system refused the memory for its sides: %s",
                       strerror(errno));
-    const bool is_sound = !search || !search->has_shared_wrongly;
+    const bool is_sound = !search || (!search->has_shared_wrongly && !search->is_upset_by_coverage);
+    if (!is_sound && search->is_upset_by_coverage)
+        how->obstacle = "its breakpoints changed a result, so the test ran without them";
+    else if (!is_sound)
+        how->may_share = false;
     free(search);
     return is_sound;
 }
@@ -243,12 +257,12 @@ void tpi_run_job(const tpi_job *job, tpi_job_result *result)
 {
     /* A route hides which code runs, and each tier must raise a signal of its own. */
     const ParityTest_options *const options = &job->test->written.options;
-    if (try_job(job, result, !options->via && !options->signal && !options->exit_code))
-        return;
-    TPI_EACH_TIER(tier, job->running)
-        tpi_free_verdict(&result->verdicts[tier]);
-    free(result->track.bytes);
-    tpi_free_notes(&result->notes);
-    *result = (tpi_job_result){0};
-    try_job(job, result, false);
+    approach how = {.may_share = !options->via && !options->signal && !options->exit_code};
+    while (!try_job(job, result, &how)) {
+        TPI_EACH_TIER(tier, job->running)
+            tpi_free_verdict(&result->verdicts[tier]);
+        free(result->track.bytes);
+        tpi_free_notes(&result->notes);
+        *result = (tpi_job_result){0};
+    }
 }

@@ -40,6 +40,7 @@ typedef struct tpi_tier_run {
     uint64_t own_cases; /* that its side has run */
 
     tpi_tally tally;
+    tpi_bytes marks; /* from the coverage of its sides, once they have ended */
     tpi_sweep_sums sums;
     uint64_t plainness; /* of the verdict's difference from a record, or 0 */
     bool known_in_record;
@@ -53,6 +54,7 @@ typedef struct tpi_search {
     bool is_visiting; /* it only looks for a sweep, in a test of another shard */
     bool may_share;
     bool has_shared_wrongly; /* a fixture's end ran code that differs between the tiers of a run */
+    bool is_upset_by_coverage; /* a tier failed only because of the breakpoints */
     uint64_t cases_given;
     uint64_t cases_watched;
     double reference_seconds; /* of waiting for it; each tier's figures have its own */

@@ -143,6 +143,7 @@ void tpi_share_verdict(tpi_verdict *verdict, const tpi_verdict *from)
     tpi_free_verdict(verdict);
     verdict->outcome = TPI_PASSED;
     verdict->warning_count = 0;
+    tpi_copy_coverage(verdict, from);
     if (code_failed || from->same_as == (tp_tier)TPI_NO_TIER)
         verdict->same_as = from->tier;
 }

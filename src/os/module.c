@@ -8,33 +8,82 @@
 #include <string.h>
 #include <unistd.h>
 
-typedef struct place {
-    uintptr_t address; /* made relative to the module, once that is found */
-    const char *module;
-} place;
-
-static int find_module(struct dl_phdr_info *module, size_t size __attribute__((unused)),
-                       void *context)
+static int find_segment(struct dl_phdr_info *module, size_t size __attribute__((unused)),
+                        void *context)
 {
-    place *const self = context;
-    const uintptr_t offset = self->address - module->dlpi_addr;
+    tpi_loaded_segment *const wanted = context;
+    tpi_loaded_segment found = {.path = module->dlpi_name, .base = module->dlpi_addr};
     for (size_t i = 0; i < module->dlpi_phnum; i++) {
-        const ElfW(Phdr) *const segment = &module->dlpi_phdr[i];
-        if (segment->p_type == PT_LOAD && offset - segment->p_vaddr < segment->p_memsz) {
-            *self = (place){offset, module->dlpi_name};
-            return true;
+        const Elf64_Phdr *const header = &module->dlpi_phdr[i];
+        const uintptr_t begin = found.base + header->p_vaddr;
+        if (header->p_type == PT_GNU_EH_FRAME)
+            found.frame_header = (const uint8_t *)begin;
+        if (header->p_type == PT_DYNAMIC)
+            found.dynamic = (const Elf64_Dyn *)begin;
+        if (header->p_type == PT_LOAD && wanted->span.begin - begin < header->p_memsz) {
+            found.span = (tpi_span){begin, begin + header->p_memsz};
+            found.is_code = header->p_flags & PF_X;
         }
+    }
+    if (found.span.end)
+        *wanted = found;
+    return found.span.end != 0;
+}
+
+bool tpi_find_segment(uintptr_t address, tpi_loaded_segment *segment)
+{
+    *segment = (tpi_loaded_segment){.span.begin = address};
+    return dl_iterate_phdr(find_segment, segment);
+}
+
+static int read_unloads(struct dl_phdr_info *module, size_t size __attribute__((unused)),
+                        void *count)
+{
+    *(uint64_t *)count = module->dlpi_subs;
+    return true;
+}
+
+uint64_t tpi_count_unloads(void)
+{
+    uint64_t count = 0;
+    dl_iterate_phdr(read_unloads, &count);
+    return count;
+}
+
+bool tpi_follow_slot(const tpi_loaded_segment *segment, uintptr_t slot, uintptr_t *function)
+{
+    /* The loader has already added the base to the addresses among these. */
+    uintptr_t tags[DT_JMPREL + 1] = {0};
+    for (const Elf64_Dyn *entry = segment->dynamic; entry && entry->d_tag != DT_NULL; entry++)
+        if (entry->d_tag <= DT_JMPREL)
+            tags[entry->d_tag] = entry->d_un.d_ptr;
+    for (size_t i = 0; i < tags[DT_PLTRELSZ] / sizeof(Elf64_Rela); i++) {
+        const Elf64_Rela *const row = (const Elf64_Rela *)tags[DT_JMPREL] + i;
+        if (segment->base + row->r_offset != slot)
+            continue;
+        const Elf64_Sym *const symbol =
+            (const Elf64_Sym *)tags[DT_SYMTAB] + ELF64_R_SYM(row->r_info);
+        const uintptr_t own = symbol->st_shndx != SHN_UNDEF ? segment->base + symbol->st_value : 0;
+        *function = *(const uintptr_t *)slot;
+        /* Until it is bound, the slot leads back into the table. */
+        if (*function < segment->span.begin || *function >= segment->span.end || *function == own ||
+            !symbol->st_name)
+            return true;
+        *function = (uintptr_t)dlsym(RTLD_DEFAULT, (const char *)tags[DT_STRTAB] + symbol->st_name);
+        if (!*function && dlerror() && ELF64_ST_TYPE(symbol->st_info) == STT_FUNC)
+            *function = own;
+        return true;
     }
     return false;
 }
 
 void tpi_put_function(tpi_bytes *out, tpi_function *function)
 {
-    place found = {(uintptr_t)function, NULL};
-    if (function && !dl_iterate_phdr(find_module, &found))
+    tpi_loaded_segment found = {0};
+    if (function && !tpi_find_segment((uintptr_t)function, &found))
         out->failed = true;
-    tpi_put_text(out, found.module);
-    tpi_put_number(out, found.address);
+    tpi_put_text(out, found.path);
+    tpi_put_number(out, (uintptr_t)function - found.base);
 }
 
 tpi_function *tpi_take_function(tpi_cursor *in)

@@ -1,106 +1,135 @@
-/* Reads the names of functions from ELF files. dladdr alone knows only exported ones. */
+/* Reads the names of functions and labels from ELF files. dladdr knows only exported ones. */
 #include "os/symbol.h"
 
-#include <dlfcn.h>
+#include "os/module.h"
+
+#include <errno.h>
 #include <fcntl.h>
-#include <fnmatch.h>
 #include <gelf.h>
-#include <link.h>
-#include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-/* Assemblers often give a function neither a type nor a size. */
-static bool is_function(const GElf_Sym *symbol)
+/* A fork could inherit a lock that is held, so the list only grows, by an atomic operation. */
+static tpi_module_file *files;
+
+/* Assemblers often give a function neither a type nor a size. Arm's mark code and data by names
+ * that start with a dollar. */
+static void add_symbol(tpi_module_file *file, const GElf_Sym *symbol, const char *name)
 {
     const int type = GELF_ST_TYPE(symbol->st_info);
-    const bool is_label = type == STT_NOTYPE && GELF_ST_BIND(symbol->st_info) == STB_GLOBAL;
-    return symbol->st_shndx != SHN_UNDEF && (type == STT_FUNC || is_label);
+    const bool is_local = GELF_ST_BIND(symbol->st_info) == STB_LOCAL;
+    GElf_Shdr section;
+    if (!name || !*name || *name == '$' || (type != STT_FUNC && type != STT_NOTYPE) ||
+        !gelf_getshdr(elf_getscn(file->elf, symbol->st_shndx), &section) ||
+        !(section.sh_flags & SHF_EXECINSTR) || (file->is_stripped && !symbol->st_size))
+        return;
+    const uintptr_t end =
+        symbol->st_size ? symbol->st_value + symbol->st_size : section.sh_addr + section.sh_size;
+    file->symbols[file->symbol_count++] =
+        (tpi_symbol){{symbol->st_value, end}, name, type == STT_NOTYPE && is_local, is_local};
 }
 
-typedef void function_visitor(const char *name, const GElf_Sym *symbol, void *context);
+static int compare_symbols(const void *left, const void *right)
+{
+    const tpi_symbol *const a = left;
+    const tpi_symbol *const b = right;
+    if (a->span.begin != b->span.begin)
+        return a->span.begin < b->span.begin ? -1 : 1;
+    return a->is_label != b->is_label ? b->is_label - a->is_label : strcmp(b->name, a->name);
+}
 
-static void visit_table(Elf *file, Elf_Scn *section, function_visitor *visit, void *context)
+static void read_symbols(tpi_module_file *file, Elf_Scn *table)
 {
     GElf_Shdr header;
-    if (!gelf_getshdr(section, &header) ||
-        (header.sh_type != SHT_SYMTAB && header.sh_type != SHT_DYNSYM))
+    Elf_Data *const rows = elf_getdata(table, NULL);
+    if (!rows || !gelf_getshdr(table, &header) ||
+        !(file->symbols = calloc(header.sh_size / sizeof(GElf_Sym), sizeof(tpi_symbol))))
         return;
-    Elf_Data *const table = elf_getdata(section, NULL);
-    GElf_Sym symbol;
-    for (int i = 0; gelf_getsym(table, i, &symbol); i++) {
-        const char *const name = elf_strptr(file, header.sh_link, symbol.st_name);
-        if (name && is_function(&symbol))
-            visit(name, &symbol, context);
+    GElf_Sym row;
+    for (int i = 0; gelf_getsym(rows, i, &row); i++)
+        add_symbol(file, &row, elf_strptr(file->elf, header.sh_link, row.st_name));
+    qsort(file->symbols, file->symbol_count, sizeof(tpi_symbol), compare_symbols);
+    uintptr_t function = UINTPTR_MAX; /* the start of the latest one that was passed */
+    uintptr_t limit = UINTPTR_MAX;
+    for (size_t i = file->symbol_count; i-- > 0;) {
+        tpi_span *const span = &file->symbols[i].span;
+        limit = span->begin < function ? function : limit;
+        span->end = span->end < limit ? span->end : limit;
+        function = file->symbols[i].is_label ? function : span->begin;
     }
 }
 
-/* `path` is as the loader gives it: empty for the program. */
-static void visit_functions(const char *path, function_visitor *visit, void *context)
+static void read_file(tpi_module_file *file)
 {
-    const int descriptor = open(*path ? path : "/proc/self/exe", O_RDONLY | O_CLOEXEC);
+    const int descriptor = open(*file->path ? file->path : "/proc/self/exe", O_RDONLY | O_CLOEXEC);
     elf_version(EV_CURRENT);
-    Elf *const file = elf_begin(descriptor, ELF_C_READ_MMAP, NULL);
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(file, section));)
-        visit_table(file, section, visit, context);
-    elf_end(file);
+    file->elf = elf_begin(descriptor, ELF_C_READ_MMAP, NULL);
+    file->is_stripped = true;
+    size_t names = 0;
+    elf_getshdrstrndx(file->elf, &names);
+    Elf_Scn *table = NULL;
+    GElf_Shdr header;
+    for (Elf_Scn *section = NULL;
+         gelf_getshdr(section = elf_nextscn(file->elf, section), &header);) {
+        const char *const name = elf_strptr(file->elf, names, header.sh_name);
+        file->has_lines |= name && strcmp(name, ".debug_line") == 0;
+        file->is_stripped &= header.sh_type != SHT_SYMTAB;
+        if (header.sh_type == SHT_SYMTAB || (header.sh_type == SHT_DYNSYM && !table))
+            table = section;
+    }
+    read_symbols(file, table);
+    elf_cntl(file->elf, ELF_C_FDDONE);
     if (descriptor >= 0)
         close(descriptor);
 }
 
-typedef struct naming {
-    GElf_Addr offset;
-    GElf_Addr start;
-    const char *module;
-    char *text;
-    size_t size;
-} naming;
-
-/* The last function that starts at or before the offset names it, unless it also ends there. */
-static void name_by_nearest(const char *name, const GElf_Sym *symbol, void *context)
+tpi_module_file *tpi_read_module(const char *path)
 {
-    naming *const self = context;
-    if (symbol->st_value > self->offset || symbol->st_value <= self->start)
-        return;
-    self->start = symbol->st_value;
-    const bool holds = !symbol->st_size || self->offset < self->start + symbol->st_size;
-    snprintf(self->text, self->size, "%s+0x%lx", holds ? name : self->module,
-             holds ? self->offset - self->start : self->offset);
+    tpi_module_file *file = __atomic_load_n(&files, __ATOMIC_ACQUIRE);
+    while (file && strcmp(file->path, path) != 0)
+        file = file->next;
+    if (file || !(file = calloc(1, sizeof *file + strlen(path) + 1)))
+        return file;
+    memcpy(file->path, path, strlen(path));
+    read_file(file);
+    while (!__atomic_compare_exchange_n(&files, &file->next, file, false, __ATOMIC_RELEASE,
+                                        __ATOMIC_RELAXED))
+        continue;
+    return file;
+}
+
+const tpi_symbol *tpi_symbol_at(const tpi_module_file *file, uintptr_t address, bool takes_labels)
+{
+    size_t low = 0;
+    for (size_t high = file ? file->symbol_count : 0; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (file->symbols[middle].span.begin <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    while (low && file->symbols[low - 1].is_label && !takes_labels)
+        low--;
+    return low && address < file->symbols[low - 1].span.end ? &file->symbols[low - 1] : NULL;
+}
+
+void tpi_name_place(const tpi_module_file *file, uintptr_t address, char *text, size_t size)
+{
+    const tpi_symbol *const symbol = tpi_symbol_at(file, address, true);
+    const char *const module = *file->path ? basename(file->path) : program_invocation_short_name;
+    snprintf(text, size, "%s+0x%lx", symbol ? symbol->name : module,
+             address - (symbol ? symbol->span.begin : 0));
 }
 
 void tpi_name_address(const void *address, char *text, size_t size)
 {
-    Dl_info info;
-    struct link_map *module;
-    if (!dladdr1(address, &info, (void **)&module, RTLD_DL_LINKMAP)) {
+    tpi_loaded_segment segment;
+    const tpi_module_file *const file =
+        tpi_find_segment((uintptr_t)address, &segment) ? tpi_read_module(segment.path) : NULL;
+    if (file)
+        tpi_name_place(file, (uintptr_t)address - segment.base, text, size);
+    else
         snprintf(text, size, "%p", address);
-        return;
-    }
-    naming self = {(GElf_Addr)address - module->l_addr, 0, basename(info.dli_fname), text, size};
-    snprintf(text, size, "%s+0x%lx", self.module, self.offset);
-    visit_functions(module->l_name, name_by_nearest, &self);
-}
-
-typedef struct spanning {
-    const char *pattern;
-    tpi_span span;
-} spanning;
-
-static void widen_span(const char *name, const GElf_Sym *symbol, void *context)
-{
-    spanning *const self = context;
-    if (fnmatch(self->pattern, name, FNM_EXTMATCH) != 0)
-        return;
-    if (!self->span.end || symbol->st_value < self->span.begin)
-        self->span.begin = symbol->st_value;
-    if (symbol->st_value + symbol->st_size > self->span.end)
-        self->span.end = symbol->st_value + symbol->st_size;
-}
-
-tpi_span tpi_span_of_functions(const char *pattern)
-{
-    spanning self = {.pattern = pattern};
-    visit_functions("", widen_span, &self);
-    return self.span;
 }

@@ -100,7 +100,7 @@ void tpi_install_traps(tpi_traps *traps)
 
 void tpi_remove_traps(void)
 {
-    /* A later handler stays. The tracer's may yet be needed, by a thread that it was stepping. */
+    /* A later handler stays. */
     struct sigaction current;
     for (size_t i = 0; i < TPI_TRAPPED_SIGNALS; i++)
         if (sigaction(signals[i], NULL, &current) == 0 && current.sa_sigaction == on_signal)

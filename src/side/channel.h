@@ -50,6 +50,7 @@ typedef struct tpi_side_start {
     tpi_role role;
     bool strict;
     bool checks_reference_calls;
+    bool covers;
     bool stops_for_debugger;
     tpi_cpu engines_cpu;
     tpi_shared_file own;
@@ -92,6 +93,8 @@ typedef struct tpi_channel {
     /* Copies of the sites and texts that observations point to. They outlive a process. */
     size_t names_size;
     _Alignas(8) unsigned char names[TPI_NAMES_SIZE];
+
+    tpi_coverage_log coverage;
 } tpi_channel;
 
 #define TPI_PAGES_END tpi_round_up(offsetof(tpi_channel, journal), TPI_HUGE_PAGE)

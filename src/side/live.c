@@ -91,6 +91,7 @@ static void reset_channel(const live_side *self)
         .role = self->role,
         .strict = options->strict,
         .checks_reference_calls = options->checks_reference_calls,
+        .covers = self->role == TPI_REFERENCE ? options->covers_reference : options->covers,
         .stops_for_debugger = options->debugger && !*options->debugger,
         .own = file_of(self),
         .arena = {self->pool->arena.file, self->pool->arena.creators_view},
@@ -312,15 +313,15 @@ static tpi_reply reply_to_run(live_side *self, tpi_wait_ending ending)
         .seen = seen, .count = count, .cpu_seconds = is_whole ? channel->cpu_seconds : 0};
 }
 
-/* Stepping may upset the code, and that only means that it cannot be traced. A process that was
- * killed from outside is another matter. */
-static tpi_reply reply_to_trace(live_side *self, tpi_wait_ending ending)
+/* Breakpoints may upset the code, and that only means that it cannot be surveyed. A process that
+ * was killed from outside is another matter. */
+static tpi_reply reply_to_survey(live_side *self, tpi_wait_ending ending)
 {
     if (ending == TPI_REPLIED && self->channel->state == TPI_SIDE_READY)
         return (tpi_reply){.code = self->channel->code};
     const int signal = ending == TPI_DIED ? self->watch.death.si_status : 0;
     if (signal == SIGKILL || signal == SIGTERM || signal == SIGINT)
-        describe_problem(self, ending, "while it was traced");
+        describe_problem(self, ending, "while it was surveyed");
     end_process(self);
     return (tpi_reply){0};
 }
@@ -352,7 +353,7 @@ static tpi_reply reply(tpi_side *side)
         side->fixtures_usage = self->channel->fixtures_usage;
         answer = task == TPI_RUN_CASES  ? reply_to_run(self, ending)
                  : task == TPI_END_SIDE ? reply_to_end(self, ending)
-                                        : reply_to_trace(self, ending);
+                                        : reply_to_survey(self, ending);
     } else if (task == TPI_RUN_CASES) {
         const tpi_observation **const seen = self->channel->pages[self->page].seen;
         seen[0] = observe_problem(self);
@@ -413,6 +414,8 @@ tpi_side *tpi_open_live_side(tpi_side_options *options, tpi_pool *pool, tp_tier 
         .channel = (tpi_channel *)memory->mapped.start,
         .output = -1};
     self->channel->names_size = 0;
+    memset(&self->channel->coverage, 0, offsetof(tpi_coverage_log, problem) + 1);
+    self->side.coverage = &self->channel->coverage;
     self->channel->running = (tpi_observation){0};
     self->watch.channel = self->channel;
     if (options->debugger)

@@ -10,6 +10,8 @@ typedef struct tpi_side_options {
     tp_tier reference_tier;
     bool strict;
     bool checks_reference_calls;
+    bool covers; /* the tested sides find out which instructions run */
+    bool covers_reference;
     bool shows_route_output; /* a side without a route always shows its own */
     /* Null, unless a person is to debug the side. It is the shell words that start a debugger's
      * server, or empty if the process is to stop and wait for one. */

@@ -8,10 +8,10 @@
 #include "os/patch.h"
 #include "os/process.h"
 #include "os/scheduler.h"
+#include "side/coverage/coverage.h"
+#include "side/coverage/survey.h"
 #include "side/mask/mask.h"
 #include "side/route.h"
-#include "side/trace/follow.h"
-#include "side/trace/trace.h"
 #include "side/writer.h"
 
 #include <fcntl.h>
@@ -47,8 +47,7 @@ static struct {
     tpi_cursor packed_test;
     tpi_arena arena;
     tpi_body body;
-    tpi_trace_request tracing;
-    const tpi_case *traced[TPI_BATCH_SIZE];
+
     double cpu_seconds;    /* when it last ran cases */
     bool has_lost_threads; /* it is a fork, so what only they pointed to would seem leaked */
     bool is_quiet;
@@ -228,6 +227,11 @@ static void set_up(void)
                            .arena = &side.arena,
                            .seen = &side.channel->running};
     tpi_open_runs(&side.body);
+    tpi_watch_calls(tpi_cover_function);
+    if (start->covers)
+        tpi_start_coverage(&(tpi_coverage_options){
+            .body = test->written.options.via ? (tpi_function *)test->written.body : NULL,
+            .log = &side.channel->coverage});
     side.cpu_seconds = tpi_own_cpu_seconds();
     side.channel->state = TPI_SIDE_READY;
 }
@@ -291,7 +295,9 @@ static void run_cases(void)
     const double late = tpi_read_clock(CLOCK_MONOTONIC_COARSE) + batch_seconds;
     size_t bytes = 0;
     for (size_t i = 0; i < count; i++, next = case_after(next)) {
+        tpi_cover_next_case();
         tpi_observation *const seen = tpi_run_case(next, role);
+        seen->reached_new_code = tpi_case_reached_new_code();
         /* Only its time is wanted, and copying its outputs would disturb the caches. */
         if (next->timed)
             seen->item_count = seen->result_count = 0;
@@ -311,31 +317,24 @@ static void run_cases(void)
     channel->cpu_seconds = side.cpu_seconds - before;
 }
 
-/* Every route is traced in one role, and so has the same poison and padding to branch on. */
-static bool run_traced(void *context __attribute__((unused)), size_t index)
+/* Every route is surveyed in one role, and so has the same poison and padding to branch on. */
+static void run_surveyed_cases(void)
 {
-    const tpi_observation *const seen = tpi_run_case(side.traced[index], TPI_REFERENCE);
-    side.tracing.counts_harness |= seen->usage.chosen != 0;
-    return seen->ending == TPI_FINISHED &&
-           !(seen->fault && (seen->fault->kind == TPI_CRASH || tpi_is_at_guard(seen->fault)));
+    const tpi_case *next = first_case();
+    for (size_t i = 0; i < side.channel->count; i++, next = case_after(next)) {
+        tpi_cover_next_case();
+        tpi_run_case(next, TPI_REFERENCE);
+    }
 }
 
-static void trace_cases(void)
+static void survey_cases(void)
 {
-    static const tpi_body_listener follower = {tpi_follow_pause, tpi_follow_resume};
-    tpi_channel *const channel = side.channel;
-    for (size_t i = 0; i < channel->count; i++)
-        side.traced[i] = i ? case_after(side.traced[i - 1]) : first_case();
-    side.body.listener = &follower;
     side.body.checks_reference_calls = false;
-    side.tracing = (tpi_trace_request){
-        .run = run_traced,
-        .case_count = channel->count,
-        .is_deep = channel->task == TPI_TRACE_CASES_DEEPLY,
-        .counts_libc = tpi_routes_move_libc(side.body.test),
-    };
-    channel->code = tpi_trace(&side.tracing);
-    side.body.listener = NULL;
+    side.channel->code =
+        tpi_digest_code(&(tpi_survey){.body = (tpi_function *)side.body.test->body,
+                                      .run_cases = run_surveyed_cases,
+                                      .is_deep = side.channel->task == TPI_SURVEY_CASES_DEEPLY,
+                                      .counts_libc = tpi_routes_move_libc(side.body.test)});
 }
 
 static void debug_case(void)
@@ -351,6 +350,7 @@ static void debug_case(void)
 
 static _Noreturn void end(void)
 {
+    tpi_stop_coverage();
     tpi_close_runs();
     const char *const name = own_route()->probe ? own_route()->probe() : NULL;
     TPI_SET_TEXT(side.channel->probed, name ? name : "");
@@ -381,7 +381,7 @@ static _Noreturn void serve(void)
         else if (task == TPI_DEBUG_CASE)
             debug_case();
         else
-            trace_cases();
+            survey_cases();
         /* The engine kills a process that is spoilt, or whose tier has failed. */
         if (task == TPI_RUN_CASES && side.channel->running.fault)
             fflush_unlocked(stdout);

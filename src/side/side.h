@@ -4,6 +4,7 @@
 #define TPI_SIDE_SIDE_H
 
 #include "case/run.h"
+#include "side/coverage/log.h"
 
 enum {
     TPI_BATCH_SIZE = 512
@@ -14,8 +15,8 @@ typedef struct tpi_side tpi_side;
 typedef enum tpi_task {
     TPI_RUN_CASES,
     /* These two give a digest of the code that the cases run. */
-    TPI_TRACE_CASES,
-    TPI_TRACE_CASES_DEEPLY,
+    TPI_SURVEY_CASES,
+    TPI_SURVEY_CASES_DEEPLY,
     /* Runs one case for a person in a debugger: on the side's tier, then on the reference's. */
     TPI_DEBUG_CASE,
     /* Asks a route's probe, runs the fixtures' ends and looks for leaks. */
@@ -42,7 +43,7 @@ typedef struct tpi_reply {
     const tpi_observation *const *seen;
     size_t count;
     double cpu_seconds; /* see tpi_own_cpu_seconds */
-    uint64_t code;      /* of a trace; 0 if the process cannot be traced */
+    uint64_t code;      /* of a survey; 0 if the process cannot be covered */
     /* At the end. */
     const char *probed;
     const char *error; /* null if all went well */
@@ -62,7 +63,8 @@ struct tpi_side {
     void (*close)(tpi_side *self);
 
     tp_tier tier;
-    bool only_repeats; /* it has no answer for a case that it was not made with */
+    bool only_repeats;                /* it has no answer for a case that it was not made with */
+    const tpi_coverage_log *coverage; /* of all its processes; null for a record */
     /* Kept up to date by each reply. */
     tpi_usage fixtures_usage;
     double seconds_awaited;

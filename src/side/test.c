@@ -21,7 +21,8 @@ typedef struct received_test {
 /* The struct travels as it is. These are the pointers in it that are of use afterwards. */
 #define TEXTS(X)     \
     X(written.suite) \
-    X(written.name) X(written.file) X(written.options.tiers) X(written.options.reference)
+    X(written.name)  \
+    X(written.file) X(written.compiled_for) X(written.options.tiers) X(written.options.reference)
 #define FUNCTIONS(X)        \
     X(written.body)         \
     X(written.wrapper)      \

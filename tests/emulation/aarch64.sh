@@ -12,6 +12,8 @@ EXPECTED_TIER=sve run 0 tierparity run --cpu a64fx workers
 QEMU_LD_PREFIX=/ run 2 tierparity run --cpu max workers
 says 'name the folder that holds its libraries with --sysroot'
 
+bash "$srcdir/tests/side/coverage.sh" "$builddir/tierparity" run --cpu max "$PWD/../side/covered"
+
 # Once an SVE tier has failed, the plan must get past the lengths that only it would have run.
 run 1 timeout 120 "$builddir/tierparity" run --cpu max,sve512=on faults_aarch64
 

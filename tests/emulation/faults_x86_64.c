@@ -80,6 +80,25 @@ ParityTest(integer, lzcnt, .tiers = "sse4")
     TP_RESULT(tp_current_tier() == TP_TIER_SSE4 ? leading_zeros_sse4(x) : leading_zeros_c(x));
 }
 
+static float is_large_c(uint32_t x)
+{
+    return x > 1;
+}
+
+static float is_large_sse4(uint32_t x)
+{
+    __asm__("lzcnt %0, %0" : "+r"(x) : : "cc");
+    return x > 0 && x < 31;
+}
+
+TP_KERNEL(is_large, is_large_c, TP_SSE4(is_large_sse4));
+
+ParityTest(extension, harmless_lzcnt, .tiers = "sse4")
+{
+    TP_VALUE(uint32_t, x, .min = 1, .max = 3);
+    TP_RESULT(TP_CALL(is_large, x));
+}
+
 /* Stands for an instruction that qemu gets wrong, whichever its version does. */
 ParityTest(floating, inexact_in_qemu, .tiers = "sse2")
 {

@@ -30,6 +30,13 @@ replay=$(sed -n 's/.*Replay: //p' "$output")
 run 1 eval "$replay"
 says 'SIGILL at .shift_sse4_with_avx2'
 
+# qemu takes LZCNT for BSR, as an old CPU does. Here that gives the right value.
+run 1 tierparity run --cpu Nehalem faults_x86_64 --filter 'extension/harmless_lzcnt/*'
+says 'emulated CPU lacks: lzcnt at is_large_sse4\+0x'
+run 0 tierparity run --cpu Haswell faults_x86_64 --filter 'extension/harmless_lzcnt/*'
+says '^Warning: .*: lzcnt at is_large_sse4\+0x'
+bash "$srcdir/tests/side/coverage.sh" "$builddir/tierparity" run --cpu Nehalem "$PWD/../side/covered"
+
 strip -o "$scratch/stripped" faults_x86_64
 run 1 tierparity run --cpu Nehalem "$scratch/stripped" --filter 'shift/higher_tier/sse4'
 says 'SIGILL at .stripped\+0x[0-9a-f]+'

@@ -17,8 +17,21 @@ ROUTES(wrong_value, .env = "LIBRARY_TIER=vectr");
 MISTYPED(wrong_name, add)
 MISTYPED(wrong_name, add_by_name)
 MISTYPED(wrong_value, add_by_name)
+MISTYPED(wrong_value, add_by_letters)
 MISTYPED(wrong_value, add_noisily)
 MISTYPED(wrong_value, add_in_pool)
+
+#ifdef __x86_64__
+static const tp_route one_wrong[] = {{.tier = "scalar", .env = "LIBRARY_TIER=plain"},
+                                     {.tier = "sse2", .env = "LIBRARY_TIER=vector"},
+                                     {.tier = "ssse3", .env = "LIBRARY_TIER=VECTOR"},
+                                     {0}};
+
+ParityTest(one_wrong, add, .via = one_wrong)
+{
+    add_with(library_add);
+}
+#endif
 
 /* Does something wrong on the vector route from n = 21 on. */
 #define BROKEN(name, ...)              \

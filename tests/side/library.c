@@ -76,6 +76,27 @@ void library_add_by_name(uint8_t *out, const uint8_t *in, size_t n)
     look_up()(out, in, n);
 }
 
+/* One function with no vector instruction: only its loops tell the kernels apart. */
+void library_add_inline(uint8_t *out, const uint8_t *in, size_t n)
+{
+    if (kernel == add_vector)
+        for (volatile size_t left = n; left > 0; left--)
+            out[n - left] = (uint8_t)(in[n - left] + 1);
+    else
+        for (volatile size_t i = 0; i < n; i++)
+            out[i] = (uint8_t)(in[i] + 1);
+}
+
+/* A loop of its own reads the name, and another runs only if that is wrong. */
+void library_add_by_letters(uint8_t *out, const uint8_t *in, size_t n)
+{
+    const volatile char *name = getenv("LIBRARY_TIER");
+    if (name && *name != 'p')
+        while (*name)
+            name++;
+    kernel(out, in, n);
+}
+
 /* A page away from the kernels, as in any library that has this much to set up. */
 __attribute__((noinline, section("far_text"), aligned(4096))) static void set_up(void)
 {
@@ -160,7 +181,7 @@ void library_add_in_new_thread(uint8_t *out, const uint8_t *in, size_t n)
 
 static volatile double load_average;
 
-/* Its period differs from process to process, as does whether a trace happens to see it. */
+/* Its period differs from process to process, as does whether a survey happens to see it. */
 static void *keep_time(void *unused)
 {
     for (;;) {
@@ -174,12 +195,7 @@ void library_add_noisily(uint8_t *out, const uint8_t *in, size_t n)
 {
     static bool started;
     static volatile unsigned heads;
-#ifdef __x86_64__
     start_once(&started, keep_time);
-#else
-    (void)started;
-    (void)keep_time;
-#endif
     uint8_t *const copy = malloc(n + 1 + (size_t)getpid() % 4096);
     if (!copy)
         abort();

@@ -12,8 +12,10 @@ const char *library_tier(void);
 /* Each sets out[i] to in[i] + 1, and differs from the others in how it gets to its kernel. */
 typedef void library_function(uint8_t *out, const uint8_t *in, size_t n);
 library_function library_add;
-library_function library_add_when_long;     /* short calls are plain on every tier */
-library_function library_add_by_name;       /* looks its variable up in each call */
+library_function library_add_when_long;  /* short calls are plain on every tier */
+library_function library_add_by_name;    /* looks its variable up in each call */
+library_function library_add_by_letters; /* likewise, with no help from libc */
+library_function library_add_inline;
 library_function library_add_after_set_up;  /* first runs a million other instructions */
 library_function library_add_in_pool;       /* in a thread that blocks every signal */
 library_function library_add_in_new_thread; /* in a thread of that call's own */

@@ -119,7 +119,7 @@ ParityTest(mask, reaches_a_thread_that_blocks_signals, MASKED)
 /* Present only under AddressSanitizer, which takes the place of glibc's string functions. */
 extern void __asan_describe_address(void *address) __attribute__((weak));
 
-/* This fails unless the trace finds that glibc chose another function. */
+/* This fails unless the survey finds that glibc chose another function. */
 ParityTest(mask, moves_the_string_functions, MASKED)
 {
     if (__asan_describe_address)

@@ -17,8 +17,9 @@ DIFFERS(add_when_long)
 DIFFERS(add_by_name)
 DIFFERS(add_after_set_up)
 DIFFERS(add_noisily)
-#ifdef __x86_64__
+DIFFERS(add_inline)
 DIFFERS(add_in_pool)
+#ifdef __x86_64__ /* qemu takes milliseconds to start a thread */
 DIFFERS(add_in_new_thread)
 #endif
 
@@ -32,9 +33,9 @@ ParityTest(differs, in_one_choice, ON(good))
 
 static const tp_route probed[] = {
     {.tier = "scalar", .env = "LIBRARY_TIER=plain", .probe = library_tier},
-    {.tier = "sse2", .env = "LIBRARY_TIER=vector", .probe = library_tier},
-    {.tier = "ssse3", .env = "LIBRARY_TIER=vector"},
-    {.tier = "sse4", .env = "LIBRARY_TIER=plain"},
+    {.tier = "sse2", .env = "LIBRARY_TIER=plain"},
+    {.tier = "ssse3", .env = "LIBRARY_TIER=vector", .probe = library_tier},
+    {.tier = "sse4", .env = "LIBRARY_TIER=vector"},
     {.tier = "neon", .env = "LIBRARY_TIER=vector", .probe = library_tier},
     {0},
 };
@@ -49,7 +50,7 @@ ParityTest(matrix, chosen_reference, .via = good, .reference = VECTOR)
     add_with(library_add);
 }
 
-ParityTest(matrix, probed_pool, ON(probed))
+ParityTest(matrix, probed_pool, .via = probed)
 {
     add_with(library_add_in_pool);
 }

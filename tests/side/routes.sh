@@ -13,10 +13,19 @@ says "^matrix/shared_code +reference \(plain\) .*exact \(vector\)"
 says "^matrix/chosen_reference +exact .*reference"
 says "^fixtures/skip .* skipped"
 lacks "^differs/.*same as"
-[[ $vector != sse2 ]] || says "^matrix/shared_code .* same as sse2 +same as scalar +other arch"
+[[ $vector != sse2 ]] || says "^matrix/shared_code .* same as scalar +exact \(vector\) +same as ssse3 +other arch"
 
 # The one route that runs is the reference's twin, but a route outside the filter is not.
-[[ $vector != sse2 ]] || run 0 ./passing --filter matrix/shared_code/sse4
+[[ $vector != sse2 ]] || run 0 ./passing --filter matrix/shared_code/sse2
+
+# A route may not fall back where a lower one does not, in the run or outside it.
+for tiers in '*' ssse3; do
+    [[ $vector == sse2 ]] || break
+    run 1 ./failing --filter "one_wrong/add/$tiers"
+    says "add/ssse3: this route ran only the reference's code"
+    says "A lower route has code of its own: sse2"
+    says "Failing: 1 "
+done
 
 # The hangs take seconds each, and no CPU.
 run 1 ./failing --jobs 4 --filter 'broken/@(hangs*|stops)/*'
@@ -26,7 +35,7 @@ done
 run 1 ./failing --filter 'broken/times_out/*'
 says "the time ran out .* while scalar ran the case below"
 
-run 1 ./failing --tap="$scratch/tap" --filter '!(broken/@(hangs*|stops|times_out)/*)'
+run 1 ./failing --tap="$scratch/tap" --filter '!(broken/@(hangs*|stops|times_out)/*|one_wrong/*)'
 says "Passing: 0 "
 says "difference/$vector: out differs from scalar in 1 of 21 elements"
 says "over_read/$vector: $vector read 1 byte past the end of .in. \(n=21\)"
@@ -44,15 +53,13 @@ says "the route $vector was killed by SIGABRT in its probe"
 says "the route $vector failed as it started: .*no context"
 says "the route $vector failed at its end: .*no context"
 says "tp_via_cpuid cannot reach scalar"
-for name in name::add name::add_by_name value::add_by_name value::add_noisily; do
+for name in name::add{,_by_name} value::add_{by_name,by_letters,noisily,in_pool}; do
     says "wrong_$name/$vector: all of the routes ran the same code"
     grep -q "^not ok - wrong_$name/$vector" "$scratch/tap" || give_up "TAP passes wrong_$name"
 done
 if [[ $vector == neon ]]; then
     says "tp_via_cpuid needs x86-64"
-    says "wrong_value::add_in_pool/neon: nothing shows"
-else
-    says "wrong_value::add_in_pool/sse2: all of the routes ran the same code"
+    else
     lacks "^mask/ignored .* (exact|same as)"
 fi
 

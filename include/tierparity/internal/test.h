@@ -38,6 +38,7 @@ typedef struct tp_test_ {
     const char *name;
     const char *file;
     unsigned line;
+    const char *compiled_for; /* TPI_COMPILED_FOR in that file, or null */
     void (*body)(void *parameter);
     /* If it is not null, it is called in place of the body, and calls that. */
     void (*wrapper)(void (*body)(void *parameter), void *parameter);
@@ -107,12 +108,29 @@ tp_stop_at_assertion_(const char *file, unsigned line, const char *source, const
 #define TPI_CATCHING(statement) statement;
 #endif
 
+/* A text with " avx2=1 " in it if the file is compiled for AVX2, and so on. */
+/* clang-format off */
+#define TPI_COMPILED_FOR " " TPI_STRING( \
+    sse3=__SSE3__ ssse3=__SSSE3__ sse4a=__SSE4A__ sse4.1=__SSE4_1__ sse4.2=__SSE4_2__ \
+    popcnt=__POPCNT__ aes=__AES__ pclmul=__PCLMUL__ avx=__AVX__ avx2=__AVX2__ fma=__FMA__ \
+    fma4=__FMA4__ xop=__XOP__ tbm=__TBM__ bmi=__BMI__ bmi2=__BMI2__ f16c=__F16C__ \
+    lzcnt=__LZCNT__ movbe=__MOVBE__ rdrnd=__RDRND__ rdseed=__RDSEED__ adx=__ADX__ sha=__SHA__ \
+    gfni=__GFNI__ vaes=__VAES__ vpclmulqdq=__VPCLMULQDQ__ avxvnni=__AVXVNNI__ \
+    avx512f=__AVX512F__ avx512cd=__AVX512CD__ avx512bw=__AVX512BW__ avx512dq=__AVX512DQ__ \
+    avx512ifma=__AVX512IFMA__ avx512vbmi=__AVX512VBMI__ avx512vbmi2=__AVX512VBMI2__ \
+    avx512vnni=__AVX512VNNI__ avx512bitalg=__AVX512BITALG__ avx512vpopcntdq=__AVX512VPOPCNTDQ__ \
+    avx512bf16=__AVX512BF16__ avx512fp16=__AVX512FP16__ \
+    avx512vp2intersect=__AVX512VP2INTERSECT__ amx-tile=__AMX_TILE__ amx-int8=__AMX_INT8__ \
+    amx-bf16=__AMX_BF16__) " "
+/* clang-format on */
+
 /* Statements that fill a zeroed test; its options follow a leading argument. */
 #define TPI_DESCRIBE_TEST(test, suite_text, name_text, function, ...) \
     test.suite = suite_text;                                          \
     test.name = name_text;                                            \
     test.file = __FILE__;                                             \
     test.line = __LINE__;                                             \
+    test.compiled_for = TPI_COMPILED_FOR;                             \
     test.body = function;                                             \
     test.options = tp_unset_test_options_;                            \
     TPI_EACH_OF_REST(TPI_ASSIGN, test.options, __VA_ARGS__)

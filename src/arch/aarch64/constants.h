@@ -11,4 +11,7 @@
 /* The bit of tpi_call_features. */
 #define TPI_HAS_SVE 1
 
+#define TPI_BREAKPOINT 0xd4200000
+#define TPI_BREAKPOINT_TYPE uint32_t
+
 #endif

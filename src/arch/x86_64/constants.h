@@ -12,4 +12,12 @@
 #define TPI_HAS_AVX 1
 #define TPI_HAS_AVX512 2
 
+#define TPI_BREAKPOINT 0xcc
+#define TPI_BREAKPOINT_TYPE uint8_t
+
+/* The CPUID mask puts this in the place of an instruction's first byte. It is PUSH ES, which 64-bit
+ * mode does not have and no compiler emits, so a patched instruction is known by its bytes alone.
+ */
+#define TPI_TRAP_BYTE 0x06
+
 #endif

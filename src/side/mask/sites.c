@@ -4,11 +4,12 @@
  * takes seconds. So a byte scan finds candidates, and only the code around each is decoded. */
 #include "side/mask/sites.h"
 
+#include "os/unwind.h"
+
 #include <Zydis/Zydis.h>
 #include <emmintrin.h>
 #include <stdbool.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     ESCAPE = 0x0f,
@@ -50,56 +51,6 @@ static uint8_t *next_candidate(uint8_t *at, const uint8_t *end)
             return at;
     }
     return NULL;
-}
-
-typedef struct function {
-    const uint8_t *begin;
-    const uint8_t *end;
-} function;
-
-static int32_t read_int32(const uint8_t *at)
-{
-    int32_t value;
-    memcpy(&value, at, sizeof value);
-    return value;
-}
-
-/* The last function with unwind information that begins at or before `address`; empty if none. */
-static function function_before(const tpi_code *code, const uint8_t *address)
-{
-    /* Version 1, and the encodings that every linker gives the pointer, count and search table. */
-    static const uint8_t usual_header[] = {1, 0x1b, 0x03, 0x3b};
-    enum {
-        COUNT_OFFSET = 8,
-        TABLE_OFFSET = 12,
-        ROW_SIZE = 8,
-        FDE_BEGIN_OFFSET = 8,
-        FDE_SIZE_OFFSET = 12,
-    };
-    const function none = {code->begin, code->begin};
-    const uint8_t *const header = code->frame_header;
-    if (!header || memcmp(header, usual_header, sizeof usual_header) != 0)
-        return none;
-
-    const uint8_t *const table = header + TABLE_OFFSET;
-    size_t low = 0;
-    size_t high = (uint32_t)read_int32(header + COUNT_OFFSET);
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        if (header + read_int32(table + middle * ROW_SIZE) <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    if (low == 0)
-        return none;
-
-    const uint8_t *const row = table + (low - 1) * ROW_SIZE;
-    const uint8_t *const begin = header + read_int32(row);
-    const uint8_t *const fde = header + read_int32(row + sizeof(int32_t));
-    const bool usual_fde = fde + FDE_BEGIN_OFFSET + read_int32(fde + FDE_BEGIN_OFFSET) == begin;
-    const int32_t size = read_int32(fde + FDE_SIZE_OFFSET);
-    return usual_fde && size > 0 && begin >= code->begin ? (function){begin, begin + size} : none;
 }
 
 typedef struct instruction {
@@ -208,13 +159,15 @@ static bool is_followed_by_code(const uint8_t *at, const uint8_t *end)
 
 static bool is_site(const tpi_code *code, const uint8_t *candidate)
 {
-    const function known = function_before(code, candidate);
-    if (candidate < known.end)
-        return starts_instruction(known.begin, candidate, code->end);
+    const tpi_span known = tpi_function_before(code->frame_header, (uintptr_t)candidate);
+    const bool is_here = known.begin >= (uintptr_t)code->begin;
+    const uint8_t *const known_end = is_here ? (const uint8_t *)known.end : code->begin;
+    if (candidate < known_end)
+        return starts_instruction((const uint8_t *)known.begin, candidate, code->end);
 
     /* Assembly often has no unwind information, and may keep tables among its functions. */
     const uint8_t *const from =
-        candidate - known.end > RUN_UP_BYTES ? candidate - RUN_UP_BYTES : known.end;
+        candidate - known_end > RUN_UP_BYTES ? candidate - RUN_UP_BYTES : known_end;
     return is_led_up_to(from, candidate, code->end) && is_followed_by_code(candidate, code->end);
 }
 
