@@ -321,6 +321,22 @@ static void diagnose_lane(tpi_experiment *experiment, unsigned axis, tpi_failure
     }
 }
 
+/* A rare value needs a long input only because that is where it happened to lie. Other random
+ * values then pass, even at twice the length. */
+static bool needs_its_own_values(tpi_experiment *experiment, unsigned axis, uint64_t length)
+{
+    const unsigned tries = 4;
+    for (unsigned i = 0; i < tries; i++) {
+        tpi_case other;
+        if (i < tries / 2 || !tpi_stretch(experiment, axis, 2 * length, &other))
+            other = experiment->best;
+        other.seed += i + 1;
+        if (tpi_try_case(experiment, &other) != TPI_PASSES)
+            return false;
+    }
+    return true;
+}
+
 static void diagnose_lengths(tpi_experiment *experiment, tpi_failure *failure)
 {
     const bool is_quick = !tpi_has_repeated_input(experiment);
@@ -337,7 +353,8 @@ static void diagnose_lengths(tpi_experiment *experiment, tpi_failure *failure)
         if (length->value >= LONG_LENGTH)
             add_cause(failure, TPI_CAUSE_LONG,
                       passes_at(experiment, axis,
-                                length->value / 2 / NO_TAIL * NO_TAIL + length->value % NO_TAIL));
+                                length->value / 2 / NO_TAIL * NO_TAIL + length->value % NO_TAIL) &&
+                          !(is_quick && needs_its_own_values(experiment, axis, length->value)));
         if (is_quick && experiment->in_array && !tpi_has_cause(failure, TPI_CAUSE_PERMUTED))
             diagnose_lane(experiment, axis, failure);
     }

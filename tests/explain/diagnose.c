@@ -88,6 +88,26 @@ Test(diagnose, long_length)
     expect_causes(wrong_when_long, ordinary_case(3000), CAUSE(LONG));
 }
 
+/* The first key that it meets is the one rare key, whose stream is wrong in one place. */
+BODY(wrong_for_one_key)
+{
+    static uint64_t rare;
+    TP_LENGTH(n);
+    TP_IN(uint64_t, key, 32);
+    TP_OUT(uint64_t, y, n);
+    uint64_t state = 0;
+    for (size_t i = 0; i < 32; i++)
+        state = 31 * state + key[i];
+    rare = rare ? rare : state;
+    for (size_t i = 0; i < n; i++)
+        y[i] = state + i + (on_vector_tier() && state == rare && i == 2047);
+}
+
+Test(diagnose, a_rare_value_far_in_is_no_fault_of_the_length)
+{
+    expect_causes(wrong_for_one_key, ordinary_case(3000), 0);
+}
+
 COPY_BODY(needs_alignment, int32_t, x[i] ^ ((uintptr_t)x % 16 != 0))
 
 Test(diagnose, alignment_of_one_buffer)
