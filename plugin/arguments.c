@@ -4,7 +4,6 @@
 
 #include <criterion/options.h>
 #include <dlfcn.h>
-#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,13 +11,9 @@
 
 static bool awaits_run;
 
-void tpi_watch_arguments(char *const arguments[])
+void tpi_watch_arguments(void)
 {
-    /* --help, --list and --version, with their abbreviations. */
-    static const char runs_nothing[] = "@(-*([fqSw])[hlv]*|--[hl]*|--vers*)";
     awaits_run = true;
-    for (char *const *argument = arguments; argument && *argument; argument++)
-        awaits_run &= fnmatch(runs_nothing, *argument, FNM_EXTMATCH) != 0;
 }
 
 void tpi_accept_arguments(void)
@@ -34,10 +29,35 @@ bool tpi_has_run_criterions_main(void)
            strstr(basename(module.dli_fname), "libcriterion.so");
 }
 
+/* --help, --list or --version, or an abbreviation of one. */
+static bool asks_for_no_run(const char *argument)
+{
+    if (argument[0] != '-')
+        return false;
+    if (argument[1] == '-')
+        return strspn(argument + 2, "hl") || strncmp(argument, "--vers", strlen("--vers")) == 0;
+    const char *const after_flags = argument + 1 + strspn(argument + 1, "fqSw");
+    return strspn(after_flags, "hlv");
+}
+
+static bool was_run_wanted(void)
+{
+    FILE *const arguments = fopen("/proc/self/cmdline", "re");
+    if (!arguments)
+        return false;
+    bool is_wanted = true;
+    char *argument = NULL;
+    for (size_t size = 0; is_wanted && getdelim(&argument, &size, '\0', arguments) > 0;)
+        is_wanted = !asks_for_no_run(argument);
+    free(argument);
+    fclose(arguments);
+    return is_wanted;
+}
+
 /* A main of the program's own may have other reasons to run no test. */
 __attribute__((destructor)) static void refuse_silent_exit(void)
 {
-    if (!awaits_run || !tpi_has_run_criterions_main())
+    if (!awaits_run || !tpi_has_run_criterions_main() || !was_run_wanted())
         return;
     fflush(NULL);
     fputs("tierparity: error: nothing ran: Criterion did not accept the arguments, or "

@@ -4,8 +4,8 @@
 
 #include <stdbool.h>
 
-/* Before main. `arguments` ends with null. */
-void tpi_watch_arguments(char *const arguments[]);
+/* Before main. */
+void tpi_watch_arguments(void);
 
 /* Criterion has gone on to run the tests. */
 void tpi_accept_arguments(void);

@@ -30,15 +30,13 @@ static bool is_new_start(void)
     return getenv("BXFI_MAP") || tpi_is_child();
 }
 
-/* It comes before the program's own constructors, which may register an output provider. The C
- * library gives a constructor the arguments of main. */
-__attribute__((constructor(101))) static void start_plugin(int count __attribute__((unused)),
-                                                           char *arguments[])
+/* It comes before the program's own constructors, which may register an output provider. */
+__attribute__((constructor(101))) static void start_plugin(void)
 {
     if (is_new_start())
         return;
     tpi_take_over_outputs();
-    tpi_watch_arguments(arguments);
+    tpi_watch_arguments();
 }
 
 /* A constructor has no caller to return a status to, and a test must not vanish. */
