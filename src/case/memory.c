@@ -2,6 +2,7 @@
 #include "base/arithmetic.h"
 #include "case/context.h"
 #include "case/token.h"
+#include "os/emulation.h"
 
 #include <xxhash.h>
 
@@ -44,8 +45,8 @@ void tpi_give_up_buffer(const tpi_item *item, size_t size)
 
 void tpi_reserve_vast(tpi_buffer *self, const tpi_item *item, size_t size)
 {
-    /* An emulator keeps a table of all the pages that a program reserves. */
-    const size_t greatest = (size_t)1 << 40;
+    /* An emulator takes time and memory for each page that a program reserves. */
+    const size_t greatest = (size_t)1 << (tpi_emulator() ? 35 : 39);
     tpi_context.vast_buffers = tpi_context.counts.buffers + 1;
     self->region = &self->vast;
     if (size > greatest || !tpi_reserve_region(self->region, size))

@@ -101,7 +101,7 @@ void tpi_wide_strides(tpi_case *self, const tpi_shape *shape, tpi_dice *dice, ui
 static const struct {
     uint8_t power;
     uint8_t rows;
-} far_strides[] = {{31, 3}, {32, 5}, {30, 9}, {29, 17}, {28, 35}, {37, 2}, {37, 19}};
+} far_strides[] = {{31, 3}, {32, 5}, {30, 9}, {29, 17}, {28, 35}, {33, 2}, {31, 19}};
 
 /* How many rows take a plane past 2^32 bytes, if the list above has too few; else 0. */
 static uint64_t rows_past_32_bits(const tpi_shape *shape)
