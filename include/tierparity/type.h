@@ -99,6 +99,11 @@ template <class T> constexpr tp_type tp_type_of_()
     using Plain = std::remove_cv_t<std::remove_reference_t<T>>;
     if constexpr (std::is_enum_v<Plain>)
         return tp_type_of_<std::underlying_type_t<Plain>>();
+    /* In C these three are other names for integer types. */
+    if constexpr (std::is_same_v<Plain, wchar_t> || std::is_same_v<Plain, char16_t> ||
+                  std::is_same_v<Plain, char32_t>)
+        return std::is_signed_v<Plain> ? tp_type_of_<std::make_signed_t<Plain>>()
+                                       : tp_type_of_<std::make_unsigned_t<Plain>>();
 #define TPI_MATCH_TYPE(id, type) std::is_same_v<Plain, type> ? (id):
     return TP_TYPES(TPI_TYPE_MATCH) TPI_OTHER_TYPES(TPI_MATCH_TYPE) TPI_MATCH_TYPE(TP_BOOL, bool)
         tp_complex_class_<Plain>;

@@ -115,3 +115,7 @@ TEST_CASE("check")
     std::printf("TP_CHECK gave %d\n", passed);
     CHECK(passed);
 }
+
+/* TP_STRING and its kin take the character types of C++. */
+static_assert(TP_TYPE_OF(char16_t) == TP_U16 && TP_TYPE_OF(char32_t) == TP_U32 &&
+              TP_TYPE_OF(wchar_t) != TP_TYPE_COUNT);

@@ -47,4 +47,7 @@ for seed in 2 3; do
     faults "$seed" 'hangs*|*long*|float_index*|squared_error*|streaming_tail*'
 done
 twins 1 quick '*'
+says '^good/long_position +(other arch +)?exact\*?, to n=[0-9]{5}\b'
+twins 2 default 'long_@(lookup|scatter|position)'
+report_has 'all(.verdicts[]; .short_of_max == null or .name == "long_position")'
 twins 2 default 'dot_@(fixed*|positive*|only_long*)'
