@@ -64,7 +64,7 @@ static void begin(const tpi_case *self, tpi_role role)
     const tpi_body *const body = tpi_context.body;
     tpi_storage *const storage = &tpi_context.storage;
     tpi_context.listener = self->timed ? tpi_start_stopwatch() : body->listener;
-    tpi_context.notes_exceptions = false && !tpi_context.listener;
+    tpi_context.notes_exceptions = body->test->options.fp_exceptions && !tpi_context.listener;
     if (tpi_context.notes_exceptions)
         tpi_context.listener = tpi_start_noting_exceptions();
     if (tpi_context.vast_buffers)
@@ -167,6 +167,8 @@ static tpi_observation *attempt(const tpi_case *self, tpi_role role)
 
     const bool returned = seen->has_returned = call_body();
     tpi_pause_listener(NULL);
+    if (tpi_context.notes_exceptions && role == TPI_TESTED)
+        tpi_allow_for_signalling_nans();
     const bool modes_kept = returned && tpi_check_modes(inside, tpi_read_modes(), NULL);
     if (!modes_kept || self->fp_mode != TPI_FP_NEAREST)
         tpi_write_modes(tpi_context.outside_modes);

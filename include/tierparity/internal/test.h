@@ -15,6 +15,7 @@ typedef struct ParityTest_options {
     const struct tp_route *via;
     bool flush_to_zero;
     bool rounding_modes;
+    bool fp_exceptions;
     TPI_TOLERANCE_FIELDS(TPI_Y)
 
     /* Those of Criterion's Test(). */
