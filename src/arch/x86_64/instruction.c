@@ -116,7 +116,8 @@ indirect_target(const ZydisDecodedOperand *operand, uintptr_t fixed, const ucont
         return 0;
     const uintptr_t computed = value_of(memory->base, context) + (uintptr_t)memory->disp.value +
                                value_of(memory->index, context) * memory->scale;
-    return *(const uintptr_t *)(memory->base == ZYDIS_REGISTER_RIP ? fixed : computed);
+    const uintptr_t place = memory->base == ZYDIS_REGISTER_RIP ? fixed : computed;
+    return place ? *(const uintptr_t *)place : 0;
 }
 
 static tpi_flow flow_of(const ZydisDecodedInstruction *head)
