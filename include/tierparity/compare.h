@@ -120,12 +120,11 @@ TP_API void tp_matmul_error_(double *bounds, tp_type a_type, const void *a, tp_t
         TPI_UNSET_STRIDE, TPI_UNSET_STRIDE, TP_TYPE_COUNT, TP_TYPE_COUNT, false, false, false \
     }
 #define TPI_OPERAND(array) TP_TYPE_OF(__typeof__(*(array))), (array)
-#define TPI_ORDER_ERROR(...) TPI_ORDER_ERROR_(TPI_UNIQUE, __VA_ARGS__)
-#define TPI_ORDER_ERROR_(options, function, arguments, ...) \
-    __extension__({                                         \
-        tp_error_options options = TPI_UNSET_ERROR_OPTIONS; \
-        TPI_SET_OPTIONS(options, __VA_ARGS__)               \
-        function(TPI_UNWRAP arguments, &options);           \
+#define TPI_ORDER_ERROR(function, arguments, ...)                 \
+    __extension__({                                               \
+        tp_error_options tp_error_set_ = TPI_UNSET_ERROR_OPTIONS; \
+        TPI_SET_OPTIONS(tp_error_set_, __VA_ARGS__)               \
+        function(TPI_UNWRAP arguments, &tp_error_set_);           \
     })
 
 #endif

@@ -179,7 +179,7 @@ static void bound_product(product *self, bool has_data, const tp_error_options *
         tpi_fp_leave_default(self->how.modes);
     }
     for (size_t i = 0; !is_done && i < self->a.lines * self->b.lines; i++)
-        bounds[i] = is_valid ? (double)NAN : WRONG_OPTION;
+        bounds[i] = is_valid || !has_data ? (double)NAN : WRONG_OPTION;
 }
 
 static ptrdiff_t stride_or(ptrdiff_t stride, size_t fallback)

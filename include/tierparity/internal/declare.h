@@ -101,8 +101,10 @@ TP_API __attribute__((noreturn)) void tp_drop_case_(void);
     ((kind == TPI_SITE_CHOICE || kind == TPI_SITE_DERIVED) && \
      TPI_HAS_FORM(TPI_FORM_COMPLEX | TPI_FORM_COMPILER_HALF))
 #define TPI_HAS_FORM(forms) (((int)tp_form_here_ & (forms)) != 0)
-#define TPI_SITE_KIND(kind) \
-    (kind == TPI_SITE_RESULT && TPI_HAS_FORM(TPI_FORM_COMPLEX) ? TPI_SITE_ARRAY : kind)
+/* A complex result is an array of one. */
+#define TPI_SITE_KIND(kind)                                                     \
+    (kind == TPI_SITE_RESULT && TPI_HAS_FORM(TPI_FORM_COMPLEX) ? TPI_SITE_ARRAY \
+                                                               : (tp_site_kind_)(int)kind)
 #define TPI_SITE_TYPE(kind)                           \
     (TPI_IS_OPAQUE(kind)              ? TP_TYPE_COUNT \
      : TPI_HAS_FORM(TPI_FORM_POINTER) ? TP_U64        \
