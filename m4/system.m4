@@ -31,6 +31,7 @@ AM_CONDITIONAL([GENERIC], [test $architecture = generic])
 
 TP_COMPILES_FOR([defined __GLIBC__], [glibc=yes], [glibc=no])
 AM_CONDITIONAL([GLIBC], [test $glibc = yes])
+AM_CONDITIONAL([CPUID_MASK], [test $architecture-$glibc = x86_64-yes])
 
 AC_ARG_ENABLE([harness],
   [AS_HELP_STRING([--disable-harness], [build only the dispatcher and the kernels, for release builds])])

@@ -19,8 +19,13 @@
 #elif defined __aarch64__
 #include "arch/aarch64/constants.h"
 #define TPI_HOST_FP_HEADER "arch/aarch64/fp.h"
+#elif defined __riscv && defined __LP64__
+#include "arch/riscv64/constants.h"
+#define TPI_HOST_FP_HEADER "arch/riscv64/fp.h"
 #else
-#error "src/arch has no folder for this architecture"
+/* Enough for the release libraries, which then run their scalar code. There is no harness. */
+#include "arch/generic/constants.h"
+#define TPI_HOST_FP_HEADER "arch/generic/fp.h"
 #endif
 
 #endif

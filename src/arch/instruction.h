@@ -24,8 +24,9 @@ typedef struct tpi_instruction {
     uintptr_t data;   /* a fixed address that it reads, writes or computes, or 0 */
     tpi_flow flow;
     uint8_t length;
-    uint8_t extension; /* its row in tpi_extensions, or 0 */
-    bool is_indirect;  /* its target is in a register or in memory */
+    uint8_t extension;     /* its row in tpi_extensions, or 0 */
+    uint8_t link_register; /* riscv64: the one that a call leaves its return address in */
+    bool is_indirect;      /* its target is in a register or in memory */
     bool is_padding;
     bool is_of_tier;           /* vector, floating point, or an extension such as CRC32 */
     bool takes_return_address; /* if it is the first of a function */

@@ -8,9 +8,8 @@
 #include "case/input.h"
 #include "case/limits.h"
 #include "compare/rule.h"
+#include "os/module.h"
 
-#include <dlfcn.h>
-#include <link.h>
 #include <math.h>
 #include <xxhash.h>
 
@@ -27,10 +26,10 @@ enum {
 uint64_t tpi_identify_function(tp_function_ function)
 {
     const uintptr_t address = (uintptr_t)function;
-    struct link_map *module;
-    if (!dladdr1((const void *)address, &(Dl_info){0}, (void **)&module, RTLD_DL_LINKMAP))
+    tpi_loaded_segment segment;
+    if (!tpi_find_segment(address, &segment))
         return tpi_random(address, 0) | 1;
-    return XXH64(module->l_name, strlen(module->l_name), address - module->l_addr) | 1;
+    return XXH64(segment.path, strlen(segment.path), address - segment.base) | 1;
 }
 
 void tpi_note_entries(tpi_journal *journal, const tp_kernel_ *kernel,

@@ -19,9 +19,7 @@ enum {
 
 static void find_vector_lengths(tpi_plan *plan, tpi_tier_set tiers)
 {
-    TPI_EACH_TIER(tier, tiers)
-        if (tpi_tier_closure(tier) & tpi_tier_bit(TP_TIER_SVE))
-            plan->scalable_tiers |= tpi_tier_bit(tier);
+    plan->scalable_tiers = tiers & TPI_SCALABLE_TIERS;
     if (!plan->scalable_tiers)
         return;
     for (unsigned bytes = TPI_SVE_STEP; bytes <= TPI_SVE_GREATEST; bytes += TPI_SVE_STEP)

@@ -6,13 +6,20 @@
 #include <gelf.h>
 #include <link.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <unistd.h>
+
+/* musl gives the program's own name, where glibc gives none. */
+static const char *path_of(const struct dl_phdr_info *module)
+{
+    return (uintptr_t)module->dlpi_phdr == getauxval(AT_PHDR) ? "" : module->dlpi_name;
+}
 
 static int find_segment(struct dl_phdr_info *module, size_t size __attribute__((unused)),
                         void *context)
 {
     tpi_loaded_segment *const wanted = context;
-    tpi_loaded_segment found = {.path = module->dlpi_name, .base = module->dlpi_addr};
+    tpi_loaded_segment found = {.path = path_of(module), .base = module->dlpi_addr};
     for (size_t i = 0; i < module->dlpi_phnum; i++) {
         const Elf64_Phdr *const header = &module->dlpi_phdr[i];
         const uintptr_t begin = found.base + header->p_vaddr;
@@ -52,11 +59,15 @@ uint64_t tpi_count_unloads(void)
 
 bool tpi_follow_slot(const tpi_loaded_segment *segment, uintptr_t slot, uintptr_t *function)
 {
-    /* The loader has already added the base to the addresses among these. */
+    /* Some loaders have added the base to the addresses among these: glibc's, except on riscv64. */
     uintptr_t tags[DT_JMPREL + 1] = {0};
     for (const Elf64_Dyn *entry = segment->dynamic; entry && entry->d_tag != DT_NULL; entry++)
         if (entry->d_tag <= DT_JMPREL)
             tags[entry->d_tag] = entry->d_un.d_ptr;
+    const uintptr_t base = tags[DT_STRTAB] < segment->base ? segment->base : 0;
+    tags[DT_JMPREL] += base;
+    tags[DT_SYMTAB] += base;
+    tags[DT_STRTAB] += base;
     for (size_t i = 0; i < tags[DT_PLTRELSZ] / sizeof(Elf64_Rela); i++) {
         const Elf64_Rela *const row = (const Elf64_Rela *)tags[DT_JMPREL] + i;
         if (segment->base + row->r_offset != slot)
@@ -111,7 +122,7 @@ static int visit_module(struct dl_phdr_info *module, size_t size __attribute__((
 {
     const section_search *const search = context;
     const int descriptor =
-        open(*module->dlpi_name ? module->dlpi_name : "/proc/self/exe", O_RDONLY | O_CLOEXEC);
+        open(*path_of(module) ? path_of(module) : "/proc/self/exe", O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return false;
     Elf *const file = elf_begin(descriptor, ELF_C_READ, NULL);

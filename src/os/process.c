@@ -11,9 +11,13 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
-#include <sys/single_threaded.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#ifdef __GLIBC__
+#include <sys/single_threaded.h>
+#endif
 
 /* For a new start: the descriptor for its main, a space, and that function in hexadecimal. */
 #define CHILD_VARIABLE "TIERPARITY_INTERNAL_CHILD"
@@ -144,7 +148,13 @@ void tpi_leave_child(void (*last)(void))
 
 bool tpi_has_one_thread(void)
 {
+#ifdef __GLIBC__
     return __libc_single_threaded;
+#else
+    /* The folder has a link for each thread, and two of its own. */
+    struct stat threads;
+    return stat("/proc/self/task", &threads) == 0 && threads.st_nlink == 3;
+#endif
 }
 
 bool tpi_has_ended(pid_t child, siginfo_t *how)

@@ -47,7 +47,7 @@ static void print_digest(const char *name, const void *elements, size_t size, si
 static void make_inputs(void)
 {
     uint32_t state = 1;
-    for (size_t i = 0; i < 2 * COUNT; i++) {
+    for (size_t i = 0; i / 2 < COUNT; i++) {
         state = state * 1664525 + 1013904223;
         const int32_t odd = ((int32_t)(state >> 8) - (1 << 23)) | 1;
         floats[i % 2][i / 2] = (float)odd * 0x1p-20F;
@@ -87,7 +87,7 @@ static void run_covariance(void)
     REQUIRE(tp_covariance_means(means, floats[0], shape) == TP_OK);
     REQUIRE(tp_covariance_matrix(floats[2], floats[0], means, shape) == TP_OK);
     print_digest("covariance", floats[2], sizeof(float),
-                 TP_COVARIANCE_BLOCKS * TP_COVARIANCE_BLOCKS);
+                 (size_t)TP_COVARIANCE_BLOCKS * TP_COVARIANCE_BLOCKS);
 }
 
 /* A product rounds to nearest in any mode, on every thread, and gives the caller's mode back. */

@@ -62,7 +62,7 @@ static tpi_owner owner_of(const tpi_loaded_segment *segment)
         return TPI_OWNER_PROGRAM;
     if (tpi_holds(segment->span, (uintptr_t)prepare) || is_listed(name, "libcriterion.* "))
         return TPI_OWNER_HARNESS;
-    if (is_listed(name, "libc.so* "))
+    if (is_listed(name, "libc.so* ld-musl-* "))
         return TPI_OWNER_LIBC;
     if (is_listed(name, "libstdc++.* libc++* libgomp.* libomp.* libiomp5.* libtbb.* "))
         return TPI_OWNER_THREAD_RUNTIME;

@@ -8,6 +8,7 @@
 
 #include "arch/signal.h"
 #include "base/arithmetic.h"
+#include "os/process.h"
 #include "side/coverage/blocks.h"
 #include "side/coverage/signals.h"
 
@@ -15,7 +16,6 @@
 #include <errno.h>
 #include <sched.h>
 #include <string.h>
-#include <sys/single_threaded.h>
 #include <unistd.h>
 
 enum {
@@ -330,7 +330,7 @@ static bool look_at_branch(tpi_code_segment *code, uintptr_t address, const tpi_
 static void count_turn(tpi_code_segment *code, uintptr_t address, uintptr_t start)
 {
     site *const loop = site_at(address, true);
-    loop->is_settled |= !__libc_single_threaded || !loop->looks--;
+    loop->is_settled |= !tpi_has_one_thread() || !loop->looks--;
     if (!loop->is_settled && ++loop->turns < coverage.options.patience) {
         plant(code, start);
         coverage.counted_loop = address;

@@ -12,7 +12,7 @@
 #include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
-#include <gnu/libc-version.h>
+#include <locale.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,7 +22,7 @@
 
 enum {
     /* glibc keeps two signals for itself, which no program can block. The second is for setuid. */
-    CANCEL_SIGNAL = __SIGRTMIN,
+    CANCEL_SIGNAL = 32,
     VISIT_SIGNAL,
 };
 
@@ -52,9 +52,9 @@ static struct {
 static void prepare(void)
 {
     tpi_loaded_segment libc;
-    const tpi_module_file *const file = tpi_find_segment((uintptr_t)gnu_get_libc_version(), &libc)
-                                            ? tpi_read_module(libc.path)
-                                            : NULL;
+    /* Nothing stands in front of this function, which returns libc's own static data. */
+    const tpi_module_file *const file =
+        tpi_find_segment((uintptr_t)localeconv(), &libc) ? tpi_read_module(libc.path) : NULL;
     for (size_t i = 0; file && i < file->symbol_count; i++) {
         tpi_function *const function = (tpi_function *)(libc.base + file->symbols[i].span.begin);
         if (strcmp(file->symbols[i].name, "sigaction") == 0)
@@ -94,7 +94,10 @@ static int replace_pthread_sigmask(int how, const sigset_t *set, sigset_t *old)
 {
     const uint64_t never_blocked =
         1UL << (SIGTRAP - 1) | 1UL << (CANCEL_SIGNAL - 1) | 1UL << (VISIT_SIGNAL - 1);
-    const uint64_t others = set ? set->__val[0] & ~never_blocked : 0;
+    uint64_t others = 0;
+    if (set)
+        memcpy(&others, set, sizeof others);
+    others &= ~never_blocked;
     return syscall(SYS_rt_sigprocmask, how, set ? &others : NULL, old, sizeof others) ? errno : 0;
 }
 
