@@ -44,6 +44,7 @@ static bool write_test(FILE *out, const struct criterion_test_stats *test)
 {
     fputs("    <testcase", out);
     write_attribute(out, "name", test->test->name);
+    write_attribute(out, "classname", test->test->category);
     fprintf(out, " assertions=\"%d\" status=\"%s\" time=\"%.3f\">\n",
             test->passed_asserts + test->failed_asserts, tpi_status_of(test),
             (double)test->elapsed_time);

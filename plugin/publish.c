@@ -9,6 +9,8 @@
 
 #include <criterion/internal/ordered-set.h>
 #include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #define LOG(event, ...) \
@@ -17,6 +19,9 @@
 /* One verdict, as Criterion's statistics. */
 typedef struct published_test {
     struct criterion_test_stats stats;
+    /* With a parameter, a copy of the tier's test whose name ends in the parameter's number. */
+    struct criterion_test of_parameter;
+    char name[TPI_TITLE_SIZE + TPI_NAME_SIZE];
     struct criterion_suite_set *suite;
     bool ran;
 } published_test;
@@ -73,6 +78,7 @@ static void add_assertion(struct criterion_test_stats *test, const tpi_verdict *
                           size_t index)
 {
     tpi_verdict one = *verdict;
+    one.more_may_remain &= index + 1 >= one.failure_count;
     one.failure_count = tpi_min(one.failure_count, 1);
     one.failures = one.failure_count ? &one.failures[index] : NULL;
     const tpi_fault *const fault = &tpi_worst_failure(&one)->fault;
@@ -133,6 +139,13 @@ static void log_results(tpi_listed_test *listed)
         published_test *const test = &state.tests[state.test_count++];
         *test = (published_test){
             .stats.test = entry->instances[verdict->tier], .suite = entry->suite, .ran = ran};
+        if (ran && verdict->parameter >= 0) {
+            snprintf(test->name, sizeof test->name, "%s[%" PRId32 "]", test->stats.test->name,
+                     verdict->parameter);
+            test->of_parameter = *test->stats.test;
+            test->of_parameter.name = test->name;
+            test->stats.test = &test->of_parameter;
+        }
         log_verdict(&test->stats, verdict, &listed->figures[verdict->tier]);
     }
 }

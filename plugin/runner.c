@@ -106,7 +106,9 @@ static void log_after_all(struct criterion_global_stats *stats)
 {
     tpi_write_outputs(stats, &run.driver.report);
     tpi_write_summary(stderr, &run.driver,
-                      criterion_options.logging_threshold == CRITERION_LOG_LEVEL_QUIET,
+                      criterion_options.logging_threshold == CRITERION_LOG_LEVEL_QUIET ? TPI_QUIET
+                      : criterion_options.logging_threshold <= CRITERION_INFO          ? TPI_VERBOSE
+                                                                                       : TPI_USUAL,
                       criterion_options.color);
     criterion_options.logger = run.original_logger;
     if (run.original_logger->log_post_all)

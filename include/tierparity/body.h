@@ -148,6 +148,12 @@
                            &tp_actual_, tp_exact_);                                             \
     } while (0)
 
+/* tp_name("put_%s_w%d", filter, w) names the function that this case tests. Failures are reported
+ * by name, each name gets an equal share of the cases, and TIERPARITY_ONLY selects names. Call it
+ * after the choices and before the rest. Without it, a case has the name of the function that it
+ * calls. */
+TP_API __attribute__((format(printf, 1, 2))) void tp_name(const char *format, ...);
+
 /* Leaves the body and drops the case unless the condition holds. It leaves by longjmp, so call it
  * before allocating anything. */
 #define tp_assume(...) ((__VA_ARGS__) ? (void)0 : tp_drop_case_())

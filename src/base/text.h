@@ -6,6 +6,7 @@
 #include <stddef.h>
 
 enum {
+    TPI_TITLE_SIZE = 128,
     TPI_NAME_SIZE = 64,
     TPI_PATH_SIZE = 256,
     TPI_TEXT_SIZE = 768,

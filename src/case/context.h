@@ -30,6 +30,7 @@ typedef struct tpi_counts {
     size_t calls;
     uint64_t exhaustive_products[2]; /* of scalars, and of arrays */
     size_t array_bytes;
+    tp_function_ first_pointer; /* if the first call was a TP_CALL_PTR */
     size_t known_places;
     size_t bound_sources;
     uint32_t faults[TPI_FAULT_CLASS_COUNT]; /* raised, though not all are kept */
@@ -56,6 +57,7 @@ typedef struct tpi_storage {
     tpi_known known[TPI_MOST_KNOWN];
     tpi_fault faults[TPI_MOST_FAULTS + TPI_FAULT_CLASS_COUNT];
     char reason[TPI_TEXT_SIZE];
+    char name[TPI_TITLE_SIZE];
     _Alignas(TPI_CACHE_LINE) unsigned char band[TPI_BAND_SIZE]; /* rows on their way into a plane */
 } tpi_storage;
 
@@ -69,6 +71,10 @@ typedef struct tpi_remembered {
         uintptr_t address;
         uint64_t identity;
     } functions[TPI_REMEMBERED_FUNCTIONS];
+    struct tpi_function_name {
+        uintptr_t address;
+        char name[TPI_TITLE_SIZE];
+    } names[TPI_REMEMBERED_FUNCTIONS];
     struct tpi_noted_site {
         const tp_site_ *site;
         tpi_output_note *note;

@@ -151,6 +151,11 @@ typedef struct tpi_observation {
      * `dirty_upper` is then set. */
     bool same_as_reference;
     bool spoils_process; /* it may have left a lock held, or has stopped a thread */
+    bool is_named;       /* by tp_name */
+    bool name_may_vary;  /* with more than the case's choices */
+    bool is_left_out;    /* by TIERPARITY_ONLY, which has dropped it */
+    const char *name;    /* may be null */
+    uint64_t name_key;   /* in the copy that a side reports, a digest of the name; 0 for none */
     tpi_usage usage;
     size_t checks;           /* assertions and TP_EXPECTs */
     double oracle_error;     /* the largest of TP_EXPECT, in ULPs */

@@ -4,6 +4,7 @@
 #include "base/paint.h"
 #include "case/call.h"
 #include "case/context.h"
+#include "case/name.h"
 
 #include "case/exceptions.h"
 #include "case/red_zone.h"
@@ -187,6 +188,7 @@ static tpi_observation *attempt(const tpi_case *self, tpi_role role)
         tpi_leave_arena();
     tpi_context.ever_declared |= seen->declared;
     tpi_take_usage(&seen->usage);
+    tpi_finish_name();
     return seen;
 }
 

@@ -22,6 +22,7 @@ typedef struct tpi_body_listener {
 typedef struct tpi_body {
     const tp_test_ *test;
     void *parameter;
+    const char *only;                  /* the globs of TIERPARITY_ONLY, or null */
     bool strict;                       /* dirty upper vector halves are a fault */
     bool checks_reference_calls;       /* a tested run's calls are always checked */
     const tpi_body_listener *listener; /* may be null */

@@ -2,6 +2,7 @@
 #include "base/random.h"
 #include "case/call.h"
 #include "case/context.h"
+#include "case/name.h"
 
 #include "tier/override.h"
 
@@ -78,6 +79,8 @@ static uint64_t identify(tp_function_ function)
 
 static tp_function_ on_call(tp_call_site_ *site, tp_function_ function)
 {
+    if (tpi_on_body_thread && !tpi_context.seen->name && !tpi_context.seen->is_named)
+        tpi_name_by_call(site, function);
     if (site->by_pointer && tpi_on_body_thread)
         tpi_context.own_usage.pointers += identify(function);
     else if (site->by_pointer)

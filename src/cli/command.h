@@ -11,6 +11,7 @@ enum {
 int tpi_command_tiers(int argc, char *argv[]);
 int tpi_command_each(int argc, char *argv[]);
 int tpi_command_run(int argc, char *argv[]);
+int tpi_command_list(int argc, char *argv[]);
 int tpi_command_matrix(int argc, char *argv[]);
 int tpi_command_merge(int argc, char *argv[]);
 

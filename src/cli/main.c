@@ -12,9 +12,12 @@ static const char usage[] =
     "         Lists the tiers that this CPU has, and what it lacks for the others.\n"
     "       tierparity each [--tiers LIST] [--compare FILE]... [--unmasked NAME]... -- COMMAND...\n"
     "         Runs any program as on each older x86 CPU; compares status, output and files.\n"
-    "       tierparity run --cpu MODEL [--sysroot FOLDER] SUITE [ARGUMENT...]\n"
-    "       tierparity run --emulator 'COMMAND' SUITE [ARGUMENT...]\n"
-    "         Runs a suite, workers and all, under qemu-user or another emulator.\n"
+    "       tierparity run [--cpu MODEL [--sysroot FOLDER] | --emulator 'COMMAND'] [SETTING...]\n"
+    "                      SUITE [ARGUMENT...]\n"
+    "         Runs a suite, here or under an emulator. Each TIERPARITY_ variable is also a flag:\n"
+    "         --only GLOBS, --seed N, --effort E, --tiers LIST, --bench, --strict and so on.\n"
+    "       tierparity list SUITE [ARGUMENT...]\n"
+    "         Prints every name of every test, and the tiers that have code for it.\n"
     "       tierparity matrix [--sysroot FOLDER] [--json FILE] [--html FILE] SUITE... [-- ARG...]\n"
     "         Runs each tier here and on the oldest emulated CPU that has it; prints one matrix.\n"
     "       tierparity merge [--json FILE] [--html FILE] REPORT...\n"
@@ -25,8 +28,8 @@ static const struct {
     const char *name;
     int (*run)(int argc, char *argv[]);
 } commands[] = {
-    {"tiers", tpi_command_tiers},   {"each", tpi_command_each},   {"run", tpi_command_run},
-    {"matrix", tpi_command_matrix}, {"merge", tpi_command_merge},
+    {"tiers", tpi_command_tiers}, {"each", tpi_command_each},     {"run", tpi_command_run},
+    {"list", tpi_command_list},   {"matrix", tpi_command_matrix}, {"merge", tpi_command_merge},
 };
 
 int tpi_complain(const char *format, ...)

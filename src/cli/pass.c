@@ -57,12 +57,12 @@ static void set_environment(const tpi_pass *pass, const tpi_settings *settings, 
 
 static int become_suite(const tpi_pass *pass, char *arguments[])
 {
-    if (pass->model) {
+    if (pass->model || pass->is_silent) {
         dup2(fileno(pass->output), STDOUT_FILENO);
         dup2(fileno(pass->output), STDERR_FILENO);
-        return tpi_exec_suite_on(pass->model, pass->suite, arguments);
     }
-    return tpi_exec_suite_under("", pass->suite, arguments);
+    return pass->model ? tpi_exec_suite_on(pass->model, pass->suite, arguments)
+                       : tpi_exec_suite_under("", pass->suite, arguments);
 }
 
 /* An interruption is passed on, so that a soak ends and leaves its report. */

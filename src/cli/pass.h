@@ -11,6 +11,8 @@ typedef struct tpi_pass {
     const char *model;  /* null for this CPU */
     tpi_tier_set tiers; /* 0 for all that the user's settings allow, and the plain tests too */
 
+    bool is_silent; /* what a native run prints is kept too */
+
     /* The results. */
     tpi_report report;
     char refusal[TPI_TEXT_SIZE]; /* why the model is too old to start the suite; or empty */

@@ -24,6 +24,7 @@ static const char usage[] =
     "  -j, --jobs N                 runs N tests at a time; the default is one for each core\n"
     "  -f, --fail-fast              starts no test after a failure\n"
     "  -q, --quiet                  prints no matrix\n"
+    "      --verbose                prints every name of every test\n"
     "  -O, --output PROVIDER:FILE   writes a report: tierparity-json, tierparity-html or tap\n"
     "      --tap[=FILE]             the same as -O tap:FILE; the default is the standard output\n"
     "Variables such as TIERPARITY_TIERS and TIERPARITY_SEED give the other settings.\n";
@@ -32,7 +33,7 @@ typedef struct runner {
     const char *pattern;
     bool only_lists;
     bool only_helps;
-    bool is_quiet;
+    tpi_verbosity verbosity;
     tpi_bytes outputs;
     tpi_driver driver;
 } runner;
@@ -81,7 +82,9 @@ static bool read_option(runner *self, int option, const char *word, char error[T
     case 'h':
         return self->only_helps = true;
     case 'q':
-        return self->is_quiet = true;
+    case 'v':
+        self->verbosity = option == 'q' ? TPI_QUIET : TPI_VERBOSE;
+        return true;
     case 'f':
         return self->driver.stops_at_failure = true;
     case 'j':
@@ -103,16 +106,13 @@ static bool read_option(runner *self, int option, const char *word, char error[T
 static bool read_arguments(runner *self, int argc, char *argv[], char error[TPI_TEXT_SIZE])
 {
     static const struct option options[] = {
-        {"filter", required_argument, NULL, 'p'},
-        {"list", no_argument, NULL, 'l'},
-        {"jobs", required_argument, NULL, 'j'},
-        {"fail-fast", no_argument, NULL, 'f'},
-        {"quiet", no_argument, NULL, 'q'},
-        {"output", required_argument, NULL, 'O'},
-        {"tap", optional_argument, NULL, 't'},
-        {"help", no_argument, NULL, 'h'},
-        {0},
+        {"filter", required_argument, NULL, 'p'}, {"list", no_argument, NULL, 'l'},
+        {"jobs", required_argument, NULL, 'j'},   {"fail-fast", no_argument, NULL, 'f'},
+        {"quiet", no_argument, NULL, 'q'},        {"verbose", no_argument, NULL, 'v'},
+        {"output", required_argument, NULL, 'O'}, {"tap", optional_argument, NULL, 't'},
+        {"help", no_argument, NULL, 'h'},         {0},
     };
+    self->verbosity = TPI_USUAL;
     optind = 0; /* makes getopt_long start afresh */
     for (int word = 1, option;
          (option = getopt_long(argc, argv, "+:lj:fqO:h", options, NULL)) != -1; word = optind)
@@ -182,8 +182,9 @@ static void run_tests(runner *self, tpi_listed_test *tests)
     tpi_drive(driver, tests, tpi_registered.count);
     tpi_finish_run(driver, false);
     tpi_write_requested(&self->outputs, &driver->report);
-    tpi_write_summary(stderr, driver, self->is_quiet, isatty(STDERR_FILENO) && !getenv("NO_COLOR"));
-    if (!self->is_quiet && driver->report.count && !getenv(TPI_NO_MATRIX_VARIABLE))
+    tpi_write_summary(stderr, driver, self->verbosity,
+                      isatty(STDERR_FILENO) && !getenv("NO_COLOR"));
+    if (self->verbosity != TPI_QUIET && driver->report.count && !getenv(TPI_NO_MATRIX_VARIABLE))
         tpi_write_totals(stderr, &driver->report);
 }
 

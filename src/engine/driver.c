@@ -328,6 +328,15 @@ static void refuse_empty_run(tpi_report *report)
                   "nothing ran: this CPU lacks each selected tier (%s), or its reference", names);
 }
 
+/* Another shard, another TP_CHECK or another run of `tierparity matrix` may have the name. */
+static bool has_no_selected_name(const tpi_driver *driver)
+{
+    for (size_t i = 0; i < driver->report.count; i++)
+        if (tpi_was_started(&driver->report.verdicts[i]))
+            return false;
+    return driver->settings.only[0] && !driver->may_run_nothing;
+}
+
 void tpi_finish_run(tpi_driver *driver, bool others_failed)
 {
     char *const error = driver->report.run.error;
@@ -336,7 +345,9 @@ void tpi_finish_run(tpi_driver *driver, bool others_failed)
     const bool failed = others_failed || !tpi_report_passed(&driver->report);
     if (!driver->is_judged_later && !tpi_check_required(&driver->report))
         return;
-    if (!failed && !driver->may_run_nothing && tpi_ran_nothing(driver))
+    if (!failed && has_no_selected_name(driver))
+        tpi_fail_with(error, "TIERPARITY_ONLY matches no name; --verbose lists them");
+    else if (!failed && !driver->may_run_nothing && tpi_ran_nothing(driver))
         refuse_empty_run(&driver->report);
     /* A replay is of one test. Several that pass by it show that the variable was left set. */
     else if (driver->settings.replaying && !failed && count_running_tests(driver) > 1)

@@ -33,7 +33,7 @@ static void take_planned(tpi_purpose *purpose __attribute__((unused)), tpi_searc
     tpi_verdict *const verdict = run->verdict;
     tpi_count_finding(&verdict->histogram, &judged->finding);
     tpi_count_case(search, run, judged);
-    if (verdict->dropped == PATIENCE && verdict->outcome == TPI_UNDECIDED &&
+    if (verdict->dropped == PATIENCE && verdict->outcome == TPI_UNDECIDED && !run->sightings &&
         tpi_mostly_dropped(verdict))
         verdict->outcome = TPI_MOSTLY_DROPPED;
 }
@@ -51,13 +51,24 @@ static void follow_plan(tpi_search *search, tpi_plan_phase last)
     }
 }
 
+/* After the combinations. */
+static bool may_have_selected_name(const tpi_search *search)
+{
+    return !*search->names.only || search->names.selected_tiers || search->names.names_may_vary;
+}
+
 /* Every shard runs the combinations. A sweep that only later cases reveal is not shared. */
 static void follow_plan_and_sweep(tpi_search *search)
 {
     follow_plan(search, TPI_COMBINING);
     const bool is_shared = search->plan.shape.has_exhaustive;
-    if (!search->is_visiting)
+    if (!search->is_visiting && may_have_selected_name(search))
         follow_plan(search, TPI_PLAN_ENDED);
+    tpi_end_search_for_faults(search);
+    TPI_EACH_TIER(tier, *search->names.only && !search->is_visiting
+                            ? tpi_undecided_tiers(search) & ~search->names.selected_tiers
+                            : 0)
+        search->runs[tier].verdict->outcome = TPI_NOT_SELECTED;
     search->is_visiting = false;
     if (search->plan.shape.has_exhaustive && tpi_active_tiers(search) && !search->job->only_visits)
         tpi_sweep_tiers(search, is_shared ? search->job->portion : (tpi_portion){0, 1});
@@ -69,6 +80,7 @@ static void run_cases(tpi_search *search)
     tpi_case first = settings->replay;
     if (!settings->replaying)
         tpi_first_case(&search->plan, &first);
+    search->outlasts_faults = !settings->replaying;
     tpi_run_first_case(search, &first);
     if (!tpi_active_tiers(search))
         return;
@@ -123,8 +135,8 @@ static void run_phases(tpi_search *search)
     const tpi_job *const job = search->job;
     const bool is_own_shard = !job->portion.index;
     run_cases(search);
-    search->result->has_whole_plan =
-        is_own_shard && !job->settings->replaying && tpi_active_tiers(search);
+    search->result->has_whole_plan = is_own_shard && !job->settings->replaying &&
+                                     !job->settings->only[0] && tpi_active_tiers(search);
 
     if (job->settings->bench && is_own_shard)
         tpi_time_tiers(search);
@@ -192,6 +204,8 @@ static void search_tiers(tpi_search *search)
     find_vector_lengths(&search->plan, job->running);
     search->is_visiting = job->portion.index;
     search->group_count = 1;
+    search->names =
+        (tpi_name_table){.fallback = job->test->written.name, .only = job->settings->only};
     if (job->soak.seconds > 0)
         run_soak_phases(search);
     else
@@ -206,6 +220,11 @@ static void search_tiers(tpi_search *search)
             search->result->verdicts[tier].outcome = TPI_OTHER_SHARD;
     search->result->logged = search->side_options.logged;
     search->result->notes = search->side_options.notes;
+    TPI_EACH_TIER(tier, job->running)
+        if (search->result->verdicts[tier].outcome == TPI_PASSED)
+            tpi_list_names(&search->names, &search->result->verdicts[tier]);
+    tpi_find_tiers_of_failures(search->result->verdicts, job->running);
+    tpi_free_names(&search->names);
     tpi_free_plan(&search->plan);
 }
 
@@ -229,6 +248,7 @@ static bool try_job(const tpi_job *job, tpi_job_result *result, approach *how)
             .test = job->test,
             .reference_tier = job->reference,
             .strict = job->settings->strict,
+            .only = job->settings->only,
             /* Its own tier's side runs only some of the cases. */
             .checks_reference_calls =
                 job->reference != TP_TIER_SCALAR || (job->running & tpi_tier_bit(job->reference)),

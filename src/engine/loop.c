@@ -70,6 +70,15 @@ static tpi_reply await_reply(tpi_side *side, double *seconds)
     return reply;
 }
 
+/* What a side prints as it fails is worth reading once. */
+static bool has_failed(const tpi_search *search, tpi_tier_set tiers)
+{
+    TPI_EACH_TIER(tier, tiers & search->leaders)
+        if (search->runs[tier].sightings)
+            return true;
+    return false;
+}
+
 /* The reference */
 
 static void fill_batch(const loop *self, lane *at)
@@ -121,6 +130,8 @@ static void ask_reference(const loop *self, lane *at)
         at->reference->request(at->reference,
                                &(tpi_request){.cases = at->ahead.batch->cases + at->ahead.first,
                                               .count = at->ahead.count,
+                                              .is_quiet = has_failed(self->search, TPI_ALL_TIERS),
+
                                               .time_limit = time_left(self->search, 0)});
 }
 
@@ -196,6 +207,7 @@ static void ask_tier(const loop *self, lane *at, tp_tier tier)
                 count - (count > 1 && tpi_is_hopeless(at->current.seen[at->current.count - 1])),
             .reference = self->purpose->needs_values ? NULL : at->reference,
             .first = done,
+            .is_quiet = has_failed(self->search, tpi_tier_bit(tier)),
             .time_limit = time_left(self->search, self->search->result->figures[tier].seconds)});
 }
 

@@ -27,4 +27,7 @@ void tpi_explain_failures(tpi_search *search);
 /* Runs the case that matters most again, where a debugger can follow it. */
 void tpi_offer_to_debugger(tpi_search *search);
 
+/* Tells each failure of a job's verdicts which tiers have it. */
+void tpi_find_tiers_of_failures(tpi_verdict verdicts[TP_TIER_COUNT], tpi_tier_set tiers);
+
 #endif

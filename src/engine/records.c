@@ -66,6 +66,8 @@ void tpi_open_records(tpi_records *records, const tpi_settings *settings, char e
     records->settings = settings;
     if (settings->against[0])
         open_old(records, settings->against, error);
+    if (settings->record[0] && settings->only[0])
+        tpi_fail_with(error, "a record holds whole tests, so unset TIERPARITY_ONLY to write one");
     if (settings->record[0] && !error[0])
         refuse_to_write(settings->record, open_new(settings), error);
 }

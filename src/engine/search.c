@@ -4,7 +4,11 @@
 #include "explain/describe.h"
 
 #include <signal.h>
-#include <stdlib.h>
+
+enum {
+    /* Each takes a millisecond to start again, and runs the fixtures again. */
+    MOST_SPOILT_PROCESSES = 16
+};
 
 tpi_tier_set tpi_undecided_tiers(const tpi_search *search)
 {
@@ -51,7 +55,7 @@ tpi_tier_set tpi_split_run(tpi_search *search, tpi_tier_run *run, tpi_tier_set s
         tpi_tier_run *const branch = tpi_start_tier_run(search, tier);
         branch->tiers = tiers_like(tier, left, run->sensitive);
         branch->first_seen = NULL;
-        branch->experiment = NULL;
+        branch->sightings = NULL;
         tpi_copy_verdict(branch->verdict, run->verdict);
         branch->verdict->tier = tier;
         left &= ~branch->tiers;
@@ -71,6 +75,7 @@ static bool ends_as_expected(const ParityTest_options *options, const tpi_findin
                                     : options->signal == SIGSEGV && tpi_is_at_guard(fault);
 }
 
+/* For what cannot be shrunk: a plain body, or a mistake in the test. */
 static void fail(tpi_tier_run *run, const tpi_judged *judged)
 {
     tpi_verdict *const verdict = run->verdict;
@@ -85,11 +90,31 @@ static void fail(tpi_tier_run *run, const tpi_judged *judged)
         tpi_describe(failure, judged->tried, &finding, false);
         failure->has_case = verdict->declared;
     }
-    if (!verdict->declared || judged->finding.fault->kind == TPI_MISUSE)
-        return;
-    run->experiment = malloc(sizeof *run->experiment);
-    if (run->experiment)
-        tpi_start_experiment(run->experiment, judged->tried, &judged->finding);
+}
+
+/* Keeps a failing case to be explained. Returns whether the search for more can go on. */
+static bool keep_sighting(tpi_search *search, tpi_tier_run *run, const tpi_judged *judged,
+                          tpi_met_name *name)
+{
+    const tpi_finding *const finding = &judged->finding;
+    tpi_add_sighting(&run->sightings, name ? (size_t)(name - search->names.names) : SIZE_MAX,
+                     judged->tried, finding);
+    if (name)
+        name->failed |= tpi_tier_bit(run->verdict->tier);
+    run->spoilt_processes +=
+        finding->seen[TPI_REFERENCE]->spoils_process || finding->seen[TPI_TESTED]->spoils_process;
+    return search->outlasts_faults && run->sightings && !run->sightings->is_incomplete &&
+           finding->fault->kind != TPI_HANG && run->spoilt_processes < MOST_SPOILT_PROCESSES;
+}
+
+/* Fails a tier before its search is over. */
+static void stop(const tpi_search *search, tpi_tier_run *run, const tpi_judged *judged)
+{
+    run->decided_at = judged->number;
+    run->verdict->outcome = TPI_FAILED_CASE;
+    run->verdict->more_may_remain = !search->job->settings->replaying;
+    if (!run->sightings)
+        tpi_refuse_verdict(run->verdict, tp_status_text(TP_ERROR_MEMORY));
 }
 
 static void time_out(tpi_search *search, tpi_verdict *verdict, const tpi_judged *judged)
@@ -111,11 +136,23 @@ bool tpi_decide_by_case(tpi_search *search, tpi_tier_run *run, const tpi_judged 
     const tpi_finding *const finding = &judged->finding;
     if (!finding->fault && finding->ending < TPI_SKIPPED)
         return false;
-    /* With several groups, an earlier case can be judged after a later one. It takes its place. */
     tpi_verdict *const verdict = run->verdict;
+    tpi_met_name *const name = tpi_meet_name(&search->names, finding);
+    const bool is_of_code = finding->fault && finding->fault->kind != TPI_MISUSE;
+    if (is_of_code && name && !name->is_selected)
+        return false;
+    /* With several groups, an earlier case can be judged after a later one. It takes its place. */
     tpi_free_verdict(verdict);
-    free(run->experiment);
-    run->experiment = NULL;
+    if (verdict->outcome != TPI_UNDECIDED)
+        tpi_free_sightings(&run->sightings);
+    const bool is_sighting = is_of_code && verdict->declared && !search->is_visiting &&
+                             !ends_as_expected(tpi_options_of(search), finding);
+    if (is_sighting && keep_sighting(search, run, judged, name))
+        return true;
+    if (is_sighting || run->sightings) {
+        stop(search, run, judged);
+        return true;
+    }
     run->decided_at = judged->number;
     if (search->is_visiting) {
         verdict->outcome = TPI_OTHER_SHARD;
@@ -145,6 +182,13 @@ bool tpi_decide_by_case(tpi_search *search, tpi_tier_run *run, const tpi_judged 
 void tpi_count_case(tpi_search *search, tpi_tier_run *run, const tpi_judged *judged)
 {
     const tpi_observation *const reference = judged->finding.seen[TPI_REFERENCE];
+    tpi_met_name *const name = tpi_meet_name(&search->names, &judged->finding);
+    if (name && !name->is_selected) {
+        tpi_decide_by_case(search, run, judged);
+        return;
+    }
+    if (name && (judged->finding.ending == TPI_FINISHED))
+        tpi_count_name(&search->names, name, run->tiers, &judged->finding);
     tpi_tally_case(&run->tally, run->verdict, &judged->finding);
     if (judged->number > search->cases_watched && reference->ending == TPI_FINISHED &&
         !reference->fault) {
@@ -156,6 +200,16 @@ void tpi_count_case(tpi_search *search, tpi_tier_run *run, const tpi_judged *jud
     if (tpi_options_of(search)->via)
         tpi_sample_new_code(&search->samples, judged->tried, judged->number, &judged->finding);
     tpi_decide_by_case(search, run, judged);
+}
+
+void tpi_end_search_for_faults(tpi_search *search)
+{
+    search->outlasts_faults = false;
+    TPI_EACH_TIER(tier, tpi_undecided_tiers(search)) {
+        tpi_verdict *const verdict = search->runs[tier].verdict;
+        verdict->outcome = search->runs[tier].sightings ? TPI_FAILED_CASE : TPI_UNDECIDED;
+        verdict->more_may_remain = search->runs[tier].sightings && verdict->cut_short;
+    }
 }
 
 void tpi_refuse_search(tpi_search *search, const char *reason)

@@ -11,7 +11,8 @@
 #include "engine/samples.h"
 #include "engine/tally.h"
 
-#include "explain/experiment.h"
+#include "engine/names.h"
+#include "explain/sighting.h"
 
 enum {
     TPI_MOST_GROUPS = 256
@@ -31,7 +32,8 @@ typedef struct tpi_tier_run {
     tpi_tier_set sensitive; /* the tiers whose presence could have changed a case */
     bool is_complete;    /* it wants no more cases, though its verdict is open: the body is plain */
     uint64_t decided_at; /* the number of the case that decided the verdict, if one did */
-    tpi_experiment *experiment; /* started from the verdict's failure, until that is explained */
+    tpi_sightings *sightings;  /* null until a case has failed, and again once that is explained */
+    unsigned spoilt_processes; /* by failing cases */
     const tpi_observation *first_seen; /* of the first case, if that has been run ahead */
 
     /* Its time, as `part` in a batch describes. */
@@ -53,6 +55,8 @@ typedef struct tpi_search {
     tpi_tier_set leaders;
     bool is_visiting; /* it only looks for a sweep, in a test of another shard */
     bool may_share;
+    bool
+        outlasts_faults; /* a tier that has failed a case is given the rest, to find other faults */
     bool has_shared_wrongly; /* a fixture's end ran code that differs between the tiers of a run */
     bool is_upset_by_coverage; /* a tier failed only because of the breakpoints */
     uint64_t cases_given;
@@ -61,6 +65,7 @@ typedef struct tpi_search {
     size_t group_count;       /* only a sweep has more than one */
     tpi_group *groups[TPI_MOST_GROUPS];
     tpi_plan plan;
+    tpi_name_table names;
 
     tpi_samples samples;              /* of a routed test */
     tpi_tier_run runs[TP_TIER_COUNT]; /* of the leaders */
@@ -84,12 +89,15 @@ tpi_tier_run *tpi_start_tier_run(tpi_search *search, tp_tier tier);
  * other code. Returns their leaders. */
 tpi_tier_set tpi_split_run(tpi_search *search, tpi_tier_run *run, tpi_tier_set sensitive);
 
-/* Decides the verdict if the case failed, skipped the test or ran out of time. Returns whether it
+/* Takes note of a case that failed, skipped the test or ran out of time. Returns whether it
  * did. */
 bool tpi_decide_by_case(tpi_search *search, tpi_tier_run *run, const tpi_judged *judged);
 
 /* Counts a case of the plan, of a sweep or of a replay, and then decides as above. */
 void tpi_count_case(tpi_search *search, tpi_tier_run *run, const tpi_judged *judged);
+
+/* From now on a fault decides its tier at once, and those that have had one are decided. */
+void tpi_end_search_for_faults(tpi_search *search);
 
 /* Fails every verdict that is still open as TPI_CANNOT_RUN. */
 void tpi_refuse_search(tpi_search *search, const char *reason);

@@ -131,10 +131,10 @@ void tpi_start_verdict(tpi_verdict *verdict, const tpi_test *test, tp_tier tier,
 
 void tpi_share_verdict(tpi_verdict *verdict, const tpi_verdict *from)
 {
-    const tpi_failure *const failure = tpi_worst_failure(from);
-    const bool code_failed = from->outcome == TPI_FAILED_CASE &&
-                             failure->fault.kind != TPI_MISUSE &&
-                             (!failure->in_reference || from->tier == from->reference);
+    bool code_failed = false;
+    for (size_t i = 0; from->outcome == TPI_FAILED_CASE && i < from->failure_count; i++)
+        code_failed |= from->failures[i].fault.kind != TPI_MISUSE &&
+                       (!from->failures[i].in_reference || from->tier == from->reference);
     const tp_tier tier = verdict->tier;
     tpi_copy_verdict(verdict, from);
     verdict->tier = tier;
@@ -143,6 +143,7 @@ void tpi_share_verdict(tpi_verdict *verdict, const tpi_verdict *from)
     tpi_free_verdict(verdict);
     verdict->outcome = TPI_PASSED;
     verdict->warning_count = 0;
+    verdict->more_may_remain = false;
     tpi_copy_coverage(verdict, from);
     if (code_failed || from->same_as == (tp_tier)TPI_NO_TIER)
         verdict->same_as = from->tier;

@@ -5,6 +5,7 @@
 #include "case/input.h"
 #include "case/layout.h"
 #include "case/limits.h"
+#include "judge/symptom.h"
 
 enum {
     CHUNK = 1024,
@@ -201,6 +202,7 @@ void tpi_describe(tpi_failure *failure, const tpi_case *self, const tpi_finding 
     memset(failure, 0, sizeof *failure);
     failure->fault = *finding->fault;
     failure->in_reference = finding->in_reference;
+    failure->severity = tpi_severity_of(finding);
     failure->has_case = seen->declared;
     tpi_copy_case(&failure->shrunk, self);
     failure->draw_count = seen->draw_count;

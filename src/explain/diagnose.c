@@ -8,11 +8,8 @@
 #include <stdlib.h>
 
 enum {
-    /* A multiple of this many elements is whole vectors on every tier. */
-    NO_TAIL = 64,
     MOST_LANES = 64,
     LANE_LENGTH = 4 * MOST_LANES,
-    LONG_LENGTH = 512,
     MOST_SORTED = 1024,
     INTERLEAVED_CASES = 4,
 };
@@ -119,7 +116,7 @@ static bool needs_aligned_pointers(tpi_experiment *experiment)
         return true;
     /* A kernel that steps up to an aligned address first has another tail when it is misaligned,
      * so a fault in the tail could pass by chance. Trying every tail rules that out. */
-    for (unsigned extra = 0; extra < NO_TAIL; extra++) {
+    for (unsigned extra = 0; extra < TPI_NO_TAIL; extra++) {
         tpi_case other = longer;
         other.lengths[0] += extra;
         other.pattern = extra % 2 ? TPI_ORDINARY : other.pattern;
@@ -281,11 +278,11 @@ static bool passes_at(tpi_experiment *experiment, unsigned axis, uint64_t length
 static bool is_tail_only(tpi_experiment *experiment, unsigned axis)
 {
     const uint64_t length = tpi_best_item(experiment, TPI_SITE_LENGTH, axis)->value;
-    const uint64_t whole = (length + NO_TAIL - 1) / NO_TAIL * NO_TAIL;
+    const uint64_t whole = (length + TPI_NO_TAIL - 1) / TPI_NO_TAIL * TPI_NO_TAIL;
     tpi_case ragged;
     if (length == whole || !passes_at(experiment, axis, whole) ||
-        !passes_at(experiment, axis, whole + NO_TAIL) ||
-        !tpi_stretch(experiment, axis, length + UINT64_C(2) * NO_TAIL, &ragged) ||
+        !passes_at(experiment, axis, whole + TPI_NO_TAIL) ||
+        !tpi_stretch(experiment, axis, length + UINT64_C(2) * TPI_NO_TAIL, &ragged) ||
         tpi_try_case(experiment, &ragged) != TPI_FAILS)
         return false;
     const tpi_finding *const finding = &experiment->pair->finding;
@@ -293,7 +290,7 @@ static bool is_tail_only(tpi_experiment *experiment, unsigned axis)
     /* The first mismatch must be late in its row. The test is loose because a kernel may do its
      * tail as one whole vector that overlaps the vector before it. */
     return !output ||
-           (output->width > NO_TAIL && finding->first % output->width >= output->width / 3);
+           (output->width > TPI_NO_TAIL && finding->first % output->width >= output->width / 3);
 }
 
 /* Finds whether only one lane of each vector is wrong, from a case of several vectors. */
@@ -347,13 +344,14 @@ static void diagnose_lengths(tpi_experiment *experiment, tpi_failure *failure)
         if (length->value == 0 && is_quick)
             add_cause(failure, TPI_CAUSE_EMPTY,
                       passes_at(experiment, axis, length->step) &&
-                          passes_at(experiment, axis, NO_TAIL));
+                          passes_at(experiment, axis, TPI_NO_TAIL));
         else if (is_quick)
             add_cause(failure, TPI_CAUSE_TAIL, is_tail_only(experiment, axis));
-        if (length->value >= LONG_LENGTH)
+        if (length->value >= TPI_LONG_LENGTH)
             add_cause(failure, TPI_CAUSE_LONG,
                       passes_at(experiment, axis,
-                                length->value / 2 / NO_TAIL * NO_TAIL + length->value % NO_TAIL) &&
+                                length->value / 2 / TPI_NO_TAIL * TPI_NO_TAIL +
+                                    length->value % TPI_NO_TAIL) &&
                           !(is_quick && needs_its_own_values(experiment, axis, length->value)));
         if (is_quick && experiment->in_array && !tpi_has_cause(failure, TPI_CAUSE_PERMUTED))
             diagnose_lane(experiment, axis, failure);

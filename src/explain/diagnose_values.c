@@ -389,10 +389,13 @@ tpi_cause tpi_diagnose_values(tpi_experiment *experiment)
         return TPI_CAUSE_WRAPPED;
 
     /* Where ordinary floats fail as well, a special value is not the cause. */
-    const bool ordinary_values_fail =
-        tpi_is_float(experiment->type) && count_failures(experiment, TPI_ORDINARY, NULL) > 0;
-    if (ordinary_values_fail)
+    const int ordinary_failures =
+        tpi_is_float(experiment->type) ? count_failures(experiment, TPI_ORDINARY, NULL) : 0;
+    if (ordinary_failures > 0)
         return (tpi_cause)rounding_cause(experiment);
+    /* Nor is it where they all fail in some other way. */
+    if (ordinary_failures < 0 && experiment->pair->finding.fault)
+        return TPI_CAUSE_COUNT;
     unsigned cause = cause_in_result(&self);
     for (size_t i = 0; i < self.count && cause == NONE; i++)
         cause = is_signedness(&self, &self.suspects[i]) ? TPI_CAUSE_SIGNEDNESS

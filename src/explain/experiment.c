@@ -49,6 +49,7 @@ void tpi_start_experiment(tpi_experiment *experiment, const tpi_case *failing,
 {
     experiment->kind = finding->fault->kind;
     experiment->in_reference = finding->in_reference;
+    experiment->focus = (tpi_focus){0};
     take_finding(experiment, failing, finding);
 }
 
@@ -57,6 +58,14 @@ tpi_reading tpi_try_case(tpi_experiment *experiment, const tpi_case *self)
     if (experiment->pair->broken || experiment->pair->seconds > experiment->deadline)
         return TPI_UNCLEAR;
     const tpi_finding *const finding = tpi_try(experiment->pair, self);
+    const tpi_focus *const focus = &experiment->focus;
+    unsigned others;
+    if (finding->fault && focus->set_aside && (tpi_traits_of(self, finding) & focus->set_aside))
+        return TPI_UNCLEAR;
+    if (finding->fault && focus->severities &&
+        !tpi_narrow_finding(&experiment->pair->finding, &focus->symptom, focus->severities,
+                            &others))
+        return others & ~focus->harmless ? TPI_UNCLEAR : TPI_PASSES;
     if (!finding->fault)
         return finding->ending == TPI_FINISHED && !finding->known && !finding->not_compared
                    ? TPI_PASSES
@@ -69,7 +78,9 @@ tpi_reading tpi_try_case(tpi_experiment *experiment, const tpi_case *self)
 
 bool tpi_adopt(tpi_experiment *experiment, const tpi_case *self)
 {
-    if (tpi_try_case(experiment, self) != TPI_FAILS)
+    if (tpi_try_case(experiment, self) != TPI_FAILS ||
+        (experiment->focus.severities &&
+         tpi_naming_side(&experiment->pair->finding)->name_key != experiment->focus.name_key))
         return false;
     take_finding(experiment, self, &experiment->pair->finding);
     return true;

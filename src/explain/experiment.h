@@ -3,6 +3,8 @@
 #define TPI_EXPLAIN_EXPERIMENT_H
 
 #include "explain/pair.h"
+#include "explain/trait.h"
+#include "judge/symptom.h"
 
 enum {
     TPI_KEPT_ITEMS = 64,
@@ -24,12 +26,24 @@ typedef struct tpi_suspect {
     uint64_t bits;
 } tpi_suspect;
 
+/* Keeps an experiment to one of a test's faults. With no severities, any fault of its kind will do.
+ */
+typedef struct tpi_focus {
+    tpi_symptom symptom;
+    unsigned severities; /* of the mismatches that count */
+    unsigned harmless;   /* those of another fault; a case that has no others passes */
+    unsigned set_aside;  /* traits that another fault needs; a case that has one is unclear */
+    uint64_t name_key;
+    bool knows_overrun; /* as another fault, so a difference is not to be explained as one */
+} tpi_focus;
+
 typedef struct tpi_experiment {
     tpi_pair *pair;
     double deadline; /* in the pair's seconds */
     tpi_case best;   /* the simplest that fails */
     tpi_fault_kind kind;
     bool in_reference;
+    tpi_focus focus;
 
     /* What the best case declared, and how it failed. The items' data are gone. */
     size_t item_count;
@@ -45,8 +59,8 @@ typedef struct tpi_experiment {
     uint64_t bits[TPI_ROLE_COUNT];
 } tpi_experiment;
 
-/* Starts from a case and its finding, of which it keeps copies. It sets neither `pair` nor
- * `deadline`. */
+/* Starts from a case and its finding, of which it keeps copies. It has no focus yet, and sets
+ * neither `pair` nor `deadline`. */
 void tpi_start_experiment(tpi_experiment *experiment, const tpi_case *failing,
                           const tpi_finding *finding);
 

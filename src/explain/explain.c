@@ -95,7 +95,8 @@ static void investigate(tpi_experiment *experiment, bool against_itself, bool sh
         return;
     }
     if (shrink) {
-        prefer_overrun(experiment);
+        if (!experiment->focus.knows_overrun)
+            prefer_overrun(experiment);
         experiment->deadline = experiment->pair->seconds + seconds;
         tpi_shrink(experiment);
     }

@@ -5,6 +5,7 @@
 #include "base/element.h"
 #include "case/exceptions.h"
 #include "case/limits.h"
+#include "judge/symptom.h"
 
 #include <math.h>
 
@@ -205,10 +206,11 @@ static void compare_items(tpi_finding *finding)
 {
     const tpi_observation *const reference = finding->seen[TPI_REFERENCE];
     const tpi_observation *const tested = finding->seen[TPI_TESTED];
-    for (size_t i = 0; i < reference->item_count && !finding->fault; i++) {
+    while (finding->next_item < reference->item_count && !finding->fault) {
+        const size_t i = finding->next_item++;
         const tpi_item *const expected = &reference->items[i];
         const tpi_item *const actual = &tested->items[i];
-        if (i == tested->item_count || !same_site(expected->site, actual->site)) {
+        if (i >= tested->item_count || !same_site(expected->site, actual->site)) {
             diverge(finding, expected->site);
         } else if (expected->width != actual->width || expected->height != actual->height) {
             tpi_start_fault(&finding->own_fault, TPI_COUNTS, expected->site);
@@ -234,21 +236,32 @@ static tp_comparison compare_result(const tpi_result *expected, const tpi_result
     return result;
 }
 
-/* Describes the results of one site, of which number `at` of all results is the first to differ. */
-static void find_result_difference(tpi_finding *finding, size_t at, size_t count)
+static void find_result_difference(tpi_finding *finding, size_t at)
+{
+    const tpi_result *const expected = &finding->seen[TPI_REFERENCE]->results[at];
+    const tpi_result *const actual = &finding->seen[TPI_TESTED]->results[at];
+    find_difference(finding, expected->site, expected->site->type);
+    finding->results[TPI_REFERENCE] = expected;
+    finding->results[TPI_TESTED] = actual;
+    finding->max_ulp = compare_result(expected, actual).max_ulp;
+    finding->first = 0;
+    finding->elements = finding->mismatches = 1;
+}
+
+void tpi_count_differing_results(tpi_finding *finding)
 {
     const tpi_result *const expected = finding->seen[TPI_REFERENCE]->results;
     const tpi_result *const actual = finding->seen[TPI_TESTED]->results;
-    const tp_site_ *const site = expected[at].site;
-    find_difference(finding, site, site->type);
-    finding->results[TPI_REFERENCE] = &expected[at];
-    finding->results[TPI_TESTED] = &actual[at];
-    finding->max_ulp = compare_result(&expected[at], &actual[at]).max_ulp;
+    const tpi_result *const found = finding->results[TPI_REFERENCE];
+    if (!found)
+        return;
     finding->elements = finding->mismatches = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (i == at)
+    for (size_t i = 0; i < tpi_min(finding->seen[TPI_REFERENCE]->result_count,
+                                   finding->seen[TPI_TESTED]->result_count);
+         i++) {
+        if (&expected[i] == found)
             finding->first = finding->elements;
-        if (expected[i].site != site)
+        if (expected[i].site != found->site)
             continue;
         finding->elements++;
         finding->mismatches += compare_result(&expected[i], &actual[i]).mismatches;
@@ -262,7 +275,8 @@ static void compare_results(tpi_finding *finding)
     const tpi_observation *const longer =
         reference->result_count > tested->result_count ? reference : tested;
     const size_t count = (longer == tested ? reference : tested)->result_count;
-    for (size_t i = 0; i < count; i++) {
+    while (finding->next_result < count) {
+        const size_t i = finding->next_result++;
         const tpi_result *const expected = &reference->results[i];
         if (!same_site(expected->site, tested->results[i].site)) {
             diverge(finding, expected->site);
@@ -274,7 +288,7 @@ static void compare_results(tpi_finding *finding)
         }
         const tp_comparison result = compare_result(expected, &tested->results[i]);
         if (result.mismatches) {
-            find_result_difference(finding, i, count);
+            find_result_difference(finding, i);
             return;
         }
         finding->compared++;
@@ -368,6 +382,7 @@ void tpi_judge_in_full(tpi_finding *finding, const tp_tier tiers[TPI_ROLE_COUNT]
         !find_own_faults(finding, tiers))
         return;
     find_differences(finding);
+    tpi_count_differing_results(finding);
     if (finding->fault && tpi_is_comparison(finding->fault->kind) &&
         excuse(finding, &excuses, TPI_KNOWN_VALUES)) {
         finding->fault = NULL;
@@ -385,6 +400,26 @@ void tpi_judge_exceptions(tpi_finding *finding, unsigned raised, tp_tier tier)
     finding->fault = &finding->own_fault;
 }
 
+bool tpi_find_next_difference(tpi_finding *finding)
+{
+    const tpi_fault_kind kind = finding->fault->kind;
+    const tpi_observation *const tested = finding->seen[TPI_TESTED];
+    const tpi_excuses excuses = excuses_of(finding);
+    const bool is_own =
+        finding->fault != &finding->own_fault && !finding->next_result && !finding->next_item;
+    if ((is_own ? tpi_class_of_fault(kind) != TPI_DAMAGE : kind != TPI_DIFFERENCE) ||
+        tested->same_as_reference || tested == finding->seen[TPI_REFERENCE] ||
+        !tested->has_returned || !finding->seen[TPI_REFERENCE]->has_returned ||
+        tpi_find_known(&excuses, TPI_KNOWN_VALUES))
+        return false;
+    finding->fault = NULL;
+    finding->in_reference = false;
+    finding->items[TPI_REFERENCE] = finding->items[TPI_TESTED] = NULL;
+    finding->results[TPI_REFERENCE] = finding->results[TPI_TESTED] = NULL;
+    find_differences(finding);
+    return finding->fault;
+}
+
 uint64_t tpi_found_bits(const tpi_finding *finding, tpi_role role, size_t index)
 {
     const tpi_item *const item = finding->items[role];
@@ -399,7 +434,7 @@ bool tpi_found_unwritten(const tpi_finding *finding, tpi_role role, size_t index
     return item && item->poisoned && tpi_found_bits(finding, role, index) == tpi_poison_bits(item);
 }
 
-size_t tpi_next_mismatch(const tpi_finding *finding, size_t index)
+static size_t next_of_any_severity(const tpi_finding *finding, size_t index)
 {
     const size_t stretch = 256;
     const tpi_item *const item = finding->items[TPI_REFERENCE];
@@ -426,4 +461,13 @@ size_t tpi_next_mismatch(const tpi_finding *finding, size_t index)
         index = row * item->width + column + parts;
     }
     return finding->elements;
+}
+
+size_t tpi_next_mismatch(const tpi_finding *finding, size_t index)
+{
+    index = next_of_any_severity(finding, index);
+    while (finding->severities && index < finding->elements &&
+           !(finding->severities & tpi_severity_bit(tpi_severity_at(finding, index))))
+        index = next_of_any_severity(finding, index + 1);
+    return index;
 }

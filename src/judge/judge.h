@@ -17,6 +17,10 @@ typedef struct tpi_finding {
     size_t not_compared;
     uint64_t max_ulp;
     bool max_is_integer;
+    /* How far the comparison has come. */
+    size_t next_result;
+    size_t next_item;
+    unsigned severities; /* if it is not 0, only mismatches with one of these count */
 
     /* A difference: in an item, or else in the results of one site, taken as an array. */
     const tpi_item *items[TPI_ROLE_COUNT];
@@ -73,6 +77,22 @@ static inline const tpi_observation *tpi_declarations_of(const tpi_finding *find
     const tpi_observation *const tested = finding->seen[TPI_TESTED];
     return reference->item_count || !tested->item_count ? reference : tested;
 }
+
+/* The observation whose name is the case's. */
+static inline const tpi_observation *tpi_naming_side(const tpi_finding *finding)
+{
+    const tpi_observation *const reference = finding->seen[TPI_REFERENCE];
+    const tpi_observation *const tested = finding->seen[TPI_TESTED];
+    return reference->is_named || (!tested->name && !reference->usage.pointers) ? reference
+                                                                                : tested;
+}
+
+/* Moves on from the finding's fault to the next output or result that differs. False if there is
+ * none, or the fault has left no values to compare. */
+bool tpi_find_next_difference(tpi_finding *finding);
+
+/* After that, counts the results of the differing one's site, and those of them that differ. */
+void tpi_count_differing_results(tpi_finding *finding);
 
 /* The rest are for a finding of TPI_DIFFERENCE. Of results, only `first` can be looked at. */
 

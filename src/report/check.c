@@ -70,7 +70,7 @@ static bool run_test(const tp_test_ *test, tp_reporter_ *report, bool has_other_
     };
     tpi_drive(&driver, &listed, 1);
     tpi_finish_run(&driver, false);
-    tpi_write_summary(stderr, &driver, false, false);
+    tpi_write_summary(stderr, &driver, TPI_USUAL, false);
     if (report)
         report_outcome(&driver.report, test, report);
     const bool passed = tpi_report_passed(&driver.report);

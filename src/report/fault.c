@@ -208,6 +208,7 @@ static const char *const causes[TPI_CAUSE_COUNT] = {
         "a tie. Each side picks another of two equal elements, and it passes when one stands out.",
     [TPI_CAUSE_SIGNEDNESS] = "signed against unsigned, or another slip with the top bit. It fails "
                              "just where an input has that bit set.",
+    [TPI_CAUSE_SIGN] = "the wrong sign. The magnitude is right.",
     [TPI_CAUSE_FLOAT_INDEX] = "an index or a count kept in a float, which is exact only up to "
                               "2^24. The result is the right one rounded to a float.",
     [TPI_CAUSE_WRAPPED] = "overflow of a narrow accumulator, counter or index. Wherever it was "

@@ -3,6 +3,7 @@
 
 #include "base/escape.h"
 #include "report/html_parts.h"
+#include "report/names.h"
 #include "report/verdict.h"
 #include "result/fields.h"
 #include "result/serial.h"
@@ -251,18 +252,37 @@ static void write_matrix(FILE *out, const tpi_report *report)
     fputs("</table>\n", out);
 }
 
-/* For the caller to free. Null if memory has run out. */
-static char *notes_of(const tpi_report *report)
+static void write_all_notes(FILE *out, const tpi_report *report)
+{
+    for (size_t i = 0; i < report->count; i++)
+        tpi_write_notes(out, &report->verdicts[i]);
+}
+
+/* What the terminal would show, for the caller to free. Null if memory has run out. */
+static char *text_of(const tpi_report *report, void (*write)(FILE *, const tpi_report *))
 {
     char *text = NULL;
     size_t size;
-    FILE *const notes = open_memstream(&text, &size);
-    if (!notes)
+    FILE *const out = open_memstream(&text, &size);
+    if (!out)
         return NULL;
-    for (size_t i = 0; i < report->count; i++)
-        tpi_write_notes(notes, &report->verdicts[i]);
-    fclose(notes);
+    write(out, report);
+    fclose(out);
     return text;
+}
+
+static bool write_names(FILE *out, const tpi_report *report)
+{
+    char *const names = text_of(report, tpi_write_all_names);
+    if (names && *names) {
+        write_heading(out, "Names");
+        fputs("<details><summary>Every name of each test that has several</summary><pre>", out);
+        tpi_write_markup(out, names);
+        fputs("</pre></details>\n", out);
+    }
+    const bool written = names;
+    free(names);
+    return written;
 }
 
 static void write_charts(FILE *out, const tpi_report *report, const chart *kind)
@@ -297,7 +317,8 @@ static bool write_figures(FILE *out, const tpi_report *report, size_t index)
 {
     json_t *const fields = tpi_encode_verdict(&report->verdicts[index]);
     bool written = fields != NULL;
-    /* These are long, and coverage has a section of its own. */
+    /* These are long, and have sections of their own. */
+    json_object_del(fields, "names");
     json_object_del(json_object_get(fields, "coverage"), "never_ran");
     json_object_del(json_object_get(fields, "coverage"), "ranges");
     fprintf(out,
@@ -328,7 +349,7 @@ static bool write_figures(FILE *out, const tpi_report *report, size_t index)
 
 bool tpi_write_html(FILE *out, const tpi_report *report)
 {
-    char *const notes = notes_of(report);
+    char *const notes = text_of(report, write_all_notes);
     if (!notes)
         return false;
     write_head(out, report);
@@ -343,6 +364,7 @@ bool tpi_write_html(FILE *out, const tpi_report *report)
         fputs("</pre>\n", out);
     }
     free(notes);
+    written = written && write_names(out, report);
     for (const chart *kind = charts; kind < charts + CHART_COUNT; kind++)
         write_charts(out, report, kind);
     for (size_t i = 0; i < report->count && written; i++)

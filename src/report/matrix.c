@@ -1,6 +1,7 @@
 /* The test-by-tier matrix, and the notes under it. */
 #include "report/matrix.h"
 
+#include "report/names.h"
 #include "report/soak.h"
 #include "report/sweep.h"
 #include "report/timing.h"
@@ -138,6 +139,11 @@ static void write_coverage(FILE *out, const tpi_verdict *verdict)
 
 void tpi_write_notes(FILE *out, const tpi_verdict *verdict)
 {
+    if (verdict->name_count > 1 && tpi_count_failed_names(verdict)) {
+        start_note(out, "Failed", verdict);
+        tpi_write_failed_names(out, verdict);
+        fputc('\n', out);
+    }
     if (verdict->outcome != TPI_PASSED)
         return;
     if (verdict->unlisted) {

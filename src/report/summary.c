@@ -2,23 +2,26 @@
 #include "report/summary.h"
 
 #include "report/matrix.h"
+#include "report/names.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-void tpi_write_summary(FILE *out, const tpi_driver *driver, bool is_quiet, bool colour)
+void tpi_write_summary(FILE *out, const tpi_driver *driver, tpi_verbosity verbosity, bool colour)
 {
     const tpi_records *const records = &driver->records;
     const char *const error = driver->report.run.error;
-    if (!is_quiet && !getenv(TPI_NO_MATRIX_VARIABLE)) {
+    if (verbosity != TPI_QUIET && !getenv(TPI_NO_MATRIX_VARIABLE)) {
         tpi_write_matrix(out, &driver->report, colour);
+        if (verbosity == TPI_VERBOSE)
+            tpi_write_all_names(out, &driver->report);
         if (driver->settings.seed_is_random)
             fprintf(out, "The seed was TIERPARITY_SEED=%" PRIu64 "\n", driver->settings.seed);
     }
     if (driver->settings.replaying && !error[0])
         fputs("Only the case in TIERPARITY_REPLAY was run.\n", out);
     fputs(records->warnings ? records->warnings : "", out);
-    if (!is_quiet)
+    if (verbosity != TPI_QUIET)
         fprintf(out, "%s%s", records->summaries[0], records->summaries[1]);
     if (error[0])
         fprintf(out, "tierparity: error: %s\n", error);

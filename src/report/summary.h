@@ -6,8 +6,14 @@
 
 #include <stdio.h>
 
-/* The matrix, the notes on records and the run's error. If it is quiet, only what is amiss. */
-void tpi_write_summary(FILE *out, const tpi_driver *driver, bool is_quiet, bool colour);
+typedef enum tpi_verbosity {
+    TPI_QUIET, /* only what is amiss */
+    TPI_USUAL,
+    TPI_VERBOSE, /* every name too */
+} tpi_verbosity;
+
+/* The matrix, the notes on records and the run's error. */
+void tpi_write_summary(FILE *out, const tpi_driver *driver, tpi_verbosity verbosity, bool colour);
 
 /* A line such as "5 passed, 1 failed, 2 skipped". Returns how many failed. */
 size_t tpi_write_totals(FILE *out, const tpi_report *report);

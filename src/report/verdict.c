@@ -2,6 +2,7 @@
 #include "report/verdict.h"
 
 #include "report/fault.h"
+#include "report/names.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -16,7 +17,7 @@ static const struct {
     [TPI_NOT_ON_CPU] = {"not on CPU", .reason = "not on this CPU, which lacks "},
     [TPI_OTHER_ARCHITECTURE] = {"other arch", .reason = "a tier of another architecture"},
     [TPI_NO_REFERENCE] = {"no reference", .reason = "the reference tier is not on this CPU"},
-    [TPI_NOT_SELECTED] = {"not selected", .reason = "not in TIERPARITY_TIERS"},
+    [TPI_NOT_SELECTED] = {"not selected", .reason = "not in TIERPARITY_TIERS or TIERPARITY_ONLY"},
     [TPI_OTHER_SHARD] = {"other shard", .reason = "in another share of TIERPARITY_SHARD"},
     [TPI_SKIPPED_BY_TEST] = {"skipped", .reason = ""},
     [TPI_KNOWN_TO_DIFFER] = {"known to differ",
@@ -115,16 +116,40 @@ static void write_replay_line(FILE *out, const tpi_verdict *verdict, const tpi_f
     fputc('\n', out);
 }
 
+static void write_worst(FILE *out, const tpi_failure *failure)
+{
+    const tpi_errors *const worst = &failure->worst;
+    if (!worst->ulp || failure->fault.kind != TPI_DIFFERENCE)
+        return;
+    if (tpi_is_float(failure->fault.type))
+        fprintf(out,
+                "The worst errors of the search: %" PRIu64 " ulp, %.3g absolute, %.3g relative.\n",
+                worst->ulp, worst->abs, worst->rel);
+    else
+        fprintf(out, "The worst error of the search: %" PRIu64 ".\n", worst->ulp);
+}
+
 static void write_failed_case(FILE *out, const tpi_verdict *verdict, const tpi_failure *failure)
 {
     const tpi_fault_kind kind = failure->fault.kind;
+    if (verdict->name_count > 1 && failure->name[0])
+        fprintf(out, "%s: ", failure->name);
+
     if (failure->in_reference && kind != TPI_MISUSE)
         fprintf(out, "the reference (%s) %s: ", tp_tier_name(verdict->reference),
                 tpi_has_cause(failure, TPI_CAUSE_UNREPEATABLE) ? "is not repeatable" : "fails");
     else if (kind <= TPI_EXCEPTION)
         fprintf(out, "%s ", tp_tier_name(verdict->tier));
     tpi_write_fault(out, verdict, failure);
+    if (failure->tiers && tpi_lowest_tier(failure->tiers) != verdict->tier) {
+        fprintf(out, ", as it does on %s\n", tp_tier_name(tpi_lowest_tier(failure->tiers)));
+        return;
+    }
     tpi_write_case(out, verdict, failure);
+    tpi_write_spread(out, verdict, failure);
+    write_worst(out, failure);
+    if (failure->advice[0])
+        fprintf(out, "It is accepted with %s\n", failure->advice);
 }
 
 void tpi_write_verdict(FILE *out, const tpi_verdict *verdict, const tpi_invocation *invocation)
@@ -140,6 +165,8 @@ void tpi_write_verdict(FILE *out, const tpi_verdict *verdict, const tpi_invocati
             write_failed_case(out, verdict, &failure[i]);
             write_replay_line(out, verdict, &failure[i], invocation);
         }
+        if (verdict->more_may_remain)
+            fputs("The search was stopped, so other faults may remain.\n", out);
         break;
     case TPI_NO_VERDICT:
         fprintf(out, "%s before the test had a verdict", verdict->text);
@@ -236,6 +263,8 @@ static void append_accuracy(tpi_value_text *cell, const tpi_verdict *verdict)
 tpi_value_text tpi_verdict_cell(const tpi_verdict *verdict)
 {
     tpi_value_text cell = {""};
+    if (verdict->name_count > 1 && tpi_count_failed_names(verdict))
+        append(&cell, "%zu of %zu ", tpi_count_failed_names(verdict), verdict->name_count);
     if (verdict->outcome != TPI_PASSED) {
         append(&cell, "%s", tpi_failed(verdict) ? "FAILED" : outcomes[verdict->outcome].cell);
         return cell;

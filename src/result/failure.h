@@ -6,7 +6,7 @@
 #include "case/observation.h"
 
 enum {
-    TPI_TITLE_SIZE = 128,
+    TPI_MOST_FAILURES = 32, /* of one verdict */
     TPI_SHORT_NAME_SIZE = 32,
     TPI_MOST_SCALARS = 16,
     TPI_MOST_ARRAYS = 8,
@@ -50,6 +50,7 @@ typedef enum tpi_cause {
     TPI_CAUSE_ROUNDING_TIE,
     TPI_CAUSE_TIE,
     TPI_CAUSE_SIGNEDNESS,
+    TPI_CAUSE_SIGN,
     TPI_CAUSE_FLOAT_INDEX,
     TPI_CAUSE_WRAPPED,
     TPI_CAUSE_OVERFLOW,
@@ -61,6 +62,35 @@ typedef enum tpi_cause {
     TPI_CAUSE_COUNT
 } tpi_cause;
 _Static_assert(TPI_CAUSE_COUNT <= 64, "a failure has one bit for each cause");
+
+/* What a failure is a matter of, from the worst to the least. */
+typedef enum tpi_severity {
+    TPI_OF_MEMORY, /* a stray access; or the code crashed, hung, threw or exited */
+    TPI_OF_CONVENTION,
+    TPI_OF_SIGN, /* the magnitude is right */
+    TPI_OF_VALUE,
+    TPI_OF_NAN,
+    TPI_OF_INFINITY,
+    TPI_OF_SUBNORMAL,
+    TPI_OF_ZERO,
+    TPI_OF_FLAGS, /* the floating-point exceptions */
+    TPI_OF_ROUNDING,
+    TPI_SEVERITY_COUNT
+} tpi_severity;
+
+/* The greatest errors among some finite values. Each may be another value's. */
+typedef struct tpi_errors {
+    uint64_t ulp;
+    double abs;
+    double rel;
+} tpi_errors;
+
+static inline void tpi_raise_errors(tpi_errors *worst, const tpi_errors *errors)
+{
+    worst->ulp = errors->ulp > worst->ulp ? errors->ulp : worst->ulp;
+    worst->abs = errors->abs > worst->abs ? errors->abs : worst->abs;
+    worst->rel = errors->rel > worst->rel ? errors->rel : worst->rel;
+}
 
 /* A length, a choice or a value. */
 typedef struct tpi_scalar {
@@ -117,6 +147,11 @@ typedef struct tpi_row {
 
 typedef struct tpi_failure {
     char name[TPI_TITLE_SIZE]; /* of the function that failed; empty if it is not known */
+    uint32_t number;           /* in its verdict's list */
+    tpi_tier_set tiers;        /* that have this failure; may be 0 if only its verdict's has */
+    tpi_severity severity;
+    tpi_errors worst;            /* over the whole search */
+    char advice[TPI_TITLE_SIZE]; /* a declaration that was seen to accept it, or empty */
     tpi_fault fault;
     bool in_reference;
     bool against_record; /* a record stood for the reference; the verdict's text is its path */

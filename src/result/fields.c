@@ -95,6 +95,7 @@ static const tpi_names causes = NAMES(TPI_CAUSE_COUNT,
     [TPI_CAUSE_ROUNDING_TIE] = "rounding_tie",
     [TPI_CAUSE_TIE] = "tie",
     [TPI_CAUSE_SIGNEDNESS] = "signedness",
+    [TPI_CAUSE_SIGN] = "sign",
     [TPI_CAUSE_FLOAT_INDEX] = "float_index",
     [TPI_CAUSE_WRAPPED] = "wrapped",
     [TPI_CAUSE_OVERFLOW] = "overflow",
@@ -127,6 +128,18 @@ static const tpi_names fault_kinds = NAMES(TPI_FAULT_KIND_COUNT,
     [TPI_DIVERGED] = "diverged",
     [TPI_FP_EXCEPTION] = "fp_exception",
     [TPI_MISUSE] = "misuse");
+
+static const tpi_names severities = NAMES(TPI_SEVERITY_COUNT,
+    [TPI_OF_MEMORY] = "memory",
+    [TPI_OF_CONVENTION] = "convention",
+    [TPI_OF_SIGN] = "sign",
+    [TPI_OF_VALUE] = "value",
+    [TPI_OF_NAN] = "nan",
+    [TPI_OF_INFINITY] = "infinity",
+    [TPI_OF_SUBNORMAL] = "subnormal",
+    [TPI_OF_ZERO] = "zero",
+    [TPI_OF_FLAGS] = "flags",
+    [TPI_OF_ROUNDING] = "rounding");
 
 static const tpi_names accesses = NAMES(TPI_WROTE + 1,
     [TPI_ACCESSED] = "accessed",
@@ -319,9 +332,24 @@ static const tpi_json_field tolerance_fields[] = {
 };
 #undef OWNER
 
+#define OWNER tpi_errors
+static const tpi_json_field errors_fields[] = {
+    {ONE(UNSIGNED, ulp)},
+    {ONE(REAL, abs)},
+    {ONE(REAL, rel)},
+    {0},
+};
+#undef OWNER
+
 #define OWNER tpi_failure
+
 static const tpi_json_field failure_fields[] = {
     {ONE(TEXT, name)},
+    {ONE(UNSIGNED, number), .sparse = true},
+    {ONE(SET, tiers), .names = &tiers, .sparse = true},
+    {ONE(NAME, severity), .names = &severities, .fallback = TPI_OF_VALUE},
+    {ONE(OBJECT, worst), .members = errors_fields, .sparse = true},
+    {ONE(TEXT, advice), .sparse = true},
     {ONE(OBJECT, fault), .members = fault_fields},
     {ONE(BOOL, in_reference)},
     {ONE(BOOL, against_record)},
@@ -398,6 +426,8 @@ static const tpi_json_field timing_fields[] = {
 static const tpi_json_field named_result_fields[] = {
     {ONE(TEXT, name), .required = true},
     {ONE(NAME, status), .names = &tpi_status_names, .required = true},
+    {ONE(NAME, same_as), .names = &tiers, .nullable = true, .fallback = TPI_NO_TIER},
+    {SOME(UNSIGNED, failures, failure_count)},
     {ALL(OBJECT, timings), .members = timing_fields, .sparse = true},
     {0},
 };
@@ -467,6 +497,7 @@ const tpi_json_field tpi_verdict_fields[] = {
     {ONE(REAL, oracle_error)},
     {ONE(UNSIGNED, longest)},
     {ONE(BOOL, cut_short)},
+    {ONE(BOOL, more_may_remain), .sparse = true},
     {ONE(UNSIGNED, short_of_max), .sparse = true},
     {ONE(SET, vector_lengths), .names = &vector_lengths},
     {KEYED_ALL("histogram", UNSIGNED, histogram.counts), .sparse = true},

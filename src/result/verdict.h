@@ -8,6 +8,7 @@
 #include "result/figures.h"
 
 enum {
+    TPI_MOST_NAMES = 1 << 16, /* of one test */
     TPI_MOST_WARNINGS = 4,
     TPI_NO_TIER = TP_TIER_COUNT,
 };
@@ -73,6 +74,10 @@ typedef enum tpi_status {
 typedef struct tpi_named_result {
     char name[TPI_TITLE_SIZE];
     tpi_status status;
+    tp_tier same_as; /* a lower tier that called the same functions for it; or TPI_NO_TIER */
+    uint32_t failure_count;
+    uint8_t failures[8]; /* their numbers in the verdict's list */
+
     tpi_timing timings[TPI_TIMED_SIZE_COUNT];
 } tpi_named_result;
 
@@ -121,6 +126,7 @@ typedef struct tpi_verdict {
 
     uint32_t warning_count;
     tpi_warning warnings[TPI_MOST_WARNINGS];
+    bool more_may_remain; /* than `failures` has: the search was stopped */
     /* It owns these two lists. */
     size_t failure_count;
     tpi_failure *failures; /* the worst first */

@@ -16,6 +16,7 @@ enum {
     TPI_CASES_SIZE = 128 << 10,
     TPI_ENTRIES_SIZE = 1888 << 10,
     TPI_NAMES_SIZE = 6 << 20,
+    TPI_NAME_CHAINS = 256,
 };
 
 /* One request's cases and observations. Requests use a channel's two pages in turn, so that the
@@ -49,6 +50,7 @@ typedef struct tpi_side_start {
     tp_tier reference_tier;
     tpi_role role;
     bool strict;
+    char only[TPI_TEXT_SIZE];
     bool checks_reference_calls;
     bool covers;
     bool stops_for_debugger;
@@ -92,6 +94,7 @@ typedef struct tpi_channel {
 
     /* Copies of the sites and texts that observations point to. They outlive a process. */
     size_t names_size;
+    size_t first_names[TPI_NAME_CHAINS]; /* of each chain: its offset + 1, or 0 */
     _Alignas(8) unsigned char names[TPI_NAMES_SIZE];
 
     tpi_coverage_log coverage;

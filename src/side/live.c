@@ -97,6 +97,7 @@ static void reset_channel(const live_side *self)
         .arena = {self->pool->arena.file, self->pool->arena.creators_view},
         .reference = file_of(self->reference),
     };
+    TPI_SET_TEXT(channel->start.only, options->only ? options->only : "");
 }
 
 /* A new start inherits nothing, so it finds the test after its channel. */
@@ -414,6 +415,7 @@ tpi_side *tpi_open_live_side(tpi_side_options *options, tpi_pool *pool, tp_tier 
         .channel = (tpi_channel *)memory->mapped.start,
         .output = -1};
     self->channel->names_size = 0;
+    memset(self->channel->first_names, 0, sizeof self->channel->first_names);
     memset(&self->channel->coverage, 0, offsetof(tpi_coverage_log, problem) + 1);
     self->side.coverage = &self->channel->coverage;
     self->channel->running = (tpi_observation){0};

@@ -9,6 +9,7 @@ typedef struct tpi_side_options {
     const tpi_test *test;
     tp_tier reference_tier;
     bool strict;
+    const char *only; /* the globs of TIERPARITY_ONLY; may be null or empty */
     bool checks_reference_calls;
     bool covers; /* the tested sides find out which instructions run */
     bool covers_reference;

@@ -222,6 +222,7 @@ static void set_up(void)
     tpi_take_usage(&side.channel->fixtures_usage);
     side.body = (tpi_body){.test = &test->written,
                            .parameter = test->parameter,
+                           .only = start->only[0] ? start->only : NULL,
                            .strict = start->strict,
                            .checks_reference_calls = start->checks_reference_calls,
                            .arena = &side.arena,
@@ -272,11 +273,11 @@ static const tpi_case *first_case(void)
     return found;
 }
 
-/* After a fault the engine seldom wants more, and each further case could take a hang's time. */
+/* After a first fault the engine asks for silence, lest each further one print something. */
 static bool ends_batch(const tpi_observation *seen)
 {
     return seen->spoils_process || seen->ending == TPI_SKIPPED ||
-           (seen->fault && !seen->known_count);
+           (seen->fault && !seen->known_count && !side.is_quiet);
 }
 
 static void run_cases(void)

@@ -26,7 +26,7 @@ typedef struct entry {
 /* In the channel's names. */
 typedef struct name {
     uint64_t identity;
-    size_t size;
+    size_t next; /* as in the channel's `first_names` */
     _Alignas(tp_site_) unsigned char bytes[];
 } name;
 
@@ -43,17 +43,22 @@ static const void *copy_name(const tpi_writer *self, uint64_t identity, const vo
                              size_t size)
 {
     tpi_channel *const channel = self->channel;
-    name *each = (name *)channel->names;
-    for (; (unsigned char *)each < channel->names + channel->names_size;
-         each = (name *)(each->bytes + each->size))
+    size_t *const first = &channel->first_names[identity % TPI_NAME_CHAINS];
+    name *each;
+    for (size_t link = *first; link; link = each->next) {
+        each = (name *)(channel->names + link - 1);
         if (each->identity == identity)
             return in_engine(self, each->bytes);
+    }
     const size_t rounded = tpi_round_up(size, _Alignof(name));
     if (channel->names_size + sizeof *each + rounded > sizeof channel->names)
         return NULL;
-    *each = (name){identity, rounded};
+    each = (name *)(channel->names + channel->names_size);
+    *each = (name){identity, *first};
     memcpy(each->bytes, bytes, size);
+    const size_t link = channel->names_size + 1;
     channel->names_size += sizeof *each + rounded;
+    __atomic_store_n(first, link, __ATOMIC_RELEASE);
     return in_engine(self, each->bytes);
 }
 
@@ -95,6 +100,16 @@ static inline tpi_shared_name share(tpi_writer *self, const void *own, name_copi
         self->names[index] = shared;
     }
     return shared;
+}
+
+/* Only a kernel's own name is at an address that always has that text. Once there is no room for
+ * more names, cases go without. */
+static tpi_shared_name share_name(tpi_writer *self, const tpi_observation *seen)
+{
+    if (!seen->name || self->channel->names_size > TPI_NAMES_SIZE - TPI_NAMES_SIZE / 8)
+        return (tpi_shared_name){0};
+    return seen->is_named || seen->usage.pointers ? copy_text(self, seen->name)
+                                                  : share(self, seen->name, copy_text);
 }
 
 /* Comparing with the reference's entry */
@@ -276,6 +291,9 @@ static void write_entry(tpi_writer *self, const tpi_observation *seen, form shap
     entry_space values = {written->values, space->to_engine, false};
     tpi_observation *const copy = &written->seen;
     *copy = *seen;
+    const tpi_shared_name title = share_name(self, seen);
+    copy->name = title.copy;
+    copy->name_key = title.identity;
     written->declarations = shape.declarations;
     write_results(self, seen, &values, space, copy);
     write_items(self, seen, &values, space, copy);
@@ -341,10 +359,13 @@ static const tpi_observation *write_same(tpi_writer *self, const tpi_observation
 {
     const char *const dirty_upper =
         seen->dirty_upper ? share(self, seen->dirty_upper, copy_text).copy : NULL;
+    const tpi_shared_name title = share_name(self, seen);
     const tpi_observation *const last = self->last_same;
     if (last && last->ending == seen->ending && last->checks == seen->checks &&
         last->has_oracle == seen->has_oracle && last->oracle_error == seen->oracle_error &&
-        last->dirty_upper == dirty_upper && tpi_same_usage(&last->usage, &seen->usage))
+        last->dirty_upper == dirty_upper && last->name == title.copy &&
+        last->reached_new_code == seen->reached_new_code &&
+        tpi_same_usage(&last->usage, &seen->usage))
         return in_engine(self, last);
     tpi_observation *const copy = (tpi_observation *)(self->page->entries + self->used);
     *copy = (tpi_observation){.ending = seen->ending,
@@ -352,6 +373,10 @@ static const tpi_observation *write_same(tpi_writer *self, const tpi_observation
                               .has_returned = seen->ending == TPI_FINISHED,
                               .has_oracle = seen->has_oracle,
                               .same_as_reference = true,
+                              .reached_new_code = seen->reached_new_code,
+                              .name_may_vary = seen->name_may_vary,
+                              .name = title.copy,
+                              .name_key = title.identity,
                               .usage = seen->usage,
                               .checks = seen->checks,
                               .oracle_error = seen->oracle_error,

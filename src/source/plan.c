@@ -127,7 +127,8 @@ static void make_combination_cases(const tpi_plan *plan, tpi_batch *batch)
 static void use_combination(const tpi_plan *plan, tpi_case *self, uint64_t number)
 {
     if (plan->shape.choices)
-        memcpy(self->choices, plan->combinations[number % plan->combination_count],
+        memcpy(self->choices,
+               plan->combinations[tpi_pick_combination(&plan->shares, number, self->seed)],
                sizeof self->choices);
 }
 
@@ -261,18 +262,23 @@ static bool observe_stage(tpi_plan *plan, const tpi_observation *seen, double se
 
 static bool observe_combination(tpi_plan *plan, const tpi_observation *seen)
 {
-    tpi_learn_shape(&plan->shape, seen);
-    if (!keep_combination(plan))
-        plan->error = tp_status_text(TP_ERROR_MEMORY);
+    if (!seen->is_left_out || seen->name_may_vary) {
+        tpi_learn_shape(&plan->shape, seen);
+        tpi_add_to_shares(&plan->shares, seen->is_named ? seen->name_key : 0);
+        if (!keep_combination(plan))
+            plan->error = tp_status_text(TP_ERROR_MEMORY);
+    }
     const bool was_guessed = learn_choices(plan, seen);
     plan->right_guesses = was_guessed ? plan->right_guesses + 1 : 0;
     if (!plan->error && advance(plan->next_combination, plan->choice_counts))
         return was_guessed;
+    if (!tpi_divide_shares(&plan->shares))
+        plan->error = tp_status_text(TP_ERROR_MEMORY);
     const tpi_shape *const shape = &plan->shape;
     const bool varies = shape->axis_count || shape->operands || shape->buffers ||
                         shape->has_draws || shape->choices > TPI_CASE_CHOICES || plan->fp_modes ||
                         plan->vector_lengths;
-    plan->phase = varies && !plan->error ? TPI_STAGING : TPI_PLAN_ENDED;
+    plan->phase = varies && !plan->error && plan->combination_count ? TPI_STAGING : TPI_PLAN_ENDED;
     if (plan->phase == TPI_STAGING)
         start_stage(plan, tpi_stages);
     return false;
@@ -341,6 +347,7 @@ void tpi_start_plan(tpi_plan *plan, const ParityTest_options *options, const tpi
 
 void tpi_free_plan(tpi_plan *plan)
 {
+    tpi_free_shares(&plan->shares);
     free(plan->combinations);
     plan->combinations = NULL;
 }

@@ -5,6 +5,7 @@
 
 #include "source/long_lengths.h"
 #include "source/settings.h"
+#include "source/shares.h"
 #include "source/source.h"
 #include "source/stages.h"
 
@@ -42,6 +43,7 @@ typedef struct tpi_plan {
     size_t combination_count;
     size_t combination_capacity;
     tpi_combination next_combination;
+    tpi_shares shares;
     /* How many values each choice had in the latest run. Later combinations are guessed from it. */
     uint64_t choice_counts[TPI_CASE_CHOICES];
     size_t right_guesses; /* in a row */

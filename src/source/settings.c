@@ -180,6 +180,14 @@ static const char *parse_path(char path[TPI_TEXT_SIZE], const char *value)
     return strlen(value) < TPI_TEXT_SIZE ? NULL : "give a shorter path";
 }
 
+static const char *parse_only(tpi_settings *settings, const char *value,
+                              char *scratch __attribute__((unused)))
+{
+    TPI_SET_TEXT(settings->only, value);
+    return strlen(value) < sizeof settings->only ? NULL
+                                                 : "give a shorter list; a * matches anything";
+}
+
 static const char *parse_record(tpi_settings *settings, const char *value,
                                 char *scratch __attribute__((unused)))
 {
@@ -209,7 +217,7 @@ static const struct {
     {"TIERPARITY_EFFORT", parse_effort},    {"TIERPARITY_REPLAY", parse_replay},
     {"TIERPARITY_STRICT", parse_strict},    {"TIERPARITY_SHARD", parse_shard},
     {"TIERPARITY_BENCH", parse_bench},      {"TIERPARITY_RECORD", parse_record},
-    {"TIERPARITY_AGAINST", parse_against},
+    {"TIERPARITY_AGAINST", parse_against},  {"TIERPARITY_ONLY", parse_only},
 };
 #define VARIABLE_COUNT (sizeof variables / sizeof *variables)
 

@@ -10,7 +10,8 @@ typedef struct tpi_settings {
     uint64_t seed;
     bool seed_is_random; /* whoever starts other processes passes the number on */
     tpi_effort effort;
-    double soak_limit; /* if TIERPARITY_EFFORT is a time, its seconds; else 0 */
+    double soak_limit;        /* if TIERPARITY_EFFORT is a time, its seconds; else 0 */
+    char only[TPI_TEXT_SIZE]; /* globs of names, or empty */
     bool strict;
     bool bench;
     unsigned shard; /* from 1 */

@@ -28,7 +28,6 @@ refuses "unknown option '--fast'" run --fast
 refuses "unknown option '-x'" -x
 refuses "takes no argument" tiers avx2
 refuses '--cpu needs a value' run --cpu
-refuses 'either --cpu MODEL or --emulator' run "$workers"
 refuses 'either --cpu MODEL or --emulator' run --cpu max --emulator env "$workers"
 refuses 'needs a suite' run --cpu max
 refuses 'is empty' run --emulator ' ' "$workers"

@@ -42,14 +42,14 @@ replay_commands() {
 }
 
 # failures LEFT_OUT REPORT...: prints each failure on one line, without what a replay cannot know.
-# That is the lengths before shrinking, the address of a crash, which changes with each process, and
-# the values of a kernel that is not repeatable.
+# That is the lengths before shrinking, the worst errors of a search, the address of a crash, which
+# changes with each process, and the values of a kernel that is not repeatable.
 failures() {
     jq -cS --arg left_out "$1" '
         .verdicts[] | select(.failure and ($left_out == "" or (.name | test($left_out) | not)))
         | [.suite, .name, .tier, .outcome,
            (.failure
-            | del(.scalars[]?.unshrunk)
+            | del(.scalars[]?.unshrunk, .worst, .advice)
             | del(.fault | select(.kind == "crash") | .after)
             | del(select(any(.causes[]?; . == "unrepeatable")) | .rows))]
     ' "${@:2}" | sort

@@ -19,14 +19,16 @@ static bool compare_with_cases(tpi_cursor cases)
                           .group_count = 1};
     search.groups[0] = tpi_open_group(&search.side_options);
     REQUIRE(search.groups[0]);
-    const tpi_tier_run *const run = tpi_start_tier_run(&search, TP_TIER_SCALAR);
+    search.names = (tpi_name_table){.fallback = "", .only = ""};
+    tpi_tier_run *const run = tpi_start_tier_run(&search, TP_TIER_SCALAR);
     tpi_verdict *const verdict = run->verdict;
     tpi_start_verdict(verdict, job.test, TP_TIER_SCALAR, job.reference, &settings);
     verdict->declared = true;
 
     tpi_compare_with_record(&search);
     tpi_close_group(search.groups[0]);
-    free(run->experiment);
+    tpi_free_sightings(&run->sightings);
+    tpi_free_names(&search.names);
     if (verdict->outcome == TPI_UNDECIDED)
         verdict->outcome = TPI_PASSED;
     check_fuzz_verdict(verdict);

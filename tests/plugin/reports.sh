@@ -88,7 +88,7 @@ says 'Passing: 0 \| Failing: 3 '
 if grep -qw ssse3 /proc/cpuinfo; then
     for jobs in 1 8; do
         run 1 "$failing" --filter 'sharing/*/*' -j$jobs
-        says '^sharing/splits_late +reference +exact +FAILED +(same as ssse3|not on CPU)'
+        says '^sharing/splits_late +reference +exact +1 of 2 FAILED +(same as ssse3|not on CPU)'
         says 'Failing: 1 '
     done
     # Work is saved only where the lower tier is part of the run.

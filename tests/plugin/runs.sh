@@ -66,7 +66,7 @@ fi
 
 # A replay that was left set does not pass for a whole run.
 run 1 "$builddir/examples/demo/caught"
-token=$(grep -o 'TIERPARITY_REPLAY=[^ ]*' "$output")
+token=$(grep -om 1 'TIERPARITY_REPLAY=[^ ]*' "$output")
 run 1 env "$token" "$suite"
 says 'error: TIERPARITY_REPLAY ran one case of each test'
 run 0 env "$token" "$suite" --filter 'vec/add/*'
