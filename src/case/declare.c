@@ -158,6 +158,7 @@ void tp_declare_value_(const tp_site_ *site, const tp_options_ *options, void *v
     tpi_item *const item = tpi_add_item(site);
     item->type = site->type;
     item->width = tpi_parts_of(site);
+    item->is_plane = false;
     tpi_make_input(item, options);
     tpi_fill_input(tpi_context.current, item, 0, item->width, value);
     if (tpi_context.current->surroundings == TPI_ROUND_SCALAR)
