@@ -20,8 +20,9 @@ typedef enum tpi_flow {
 } tpi_flow;
 
 typedef struct tpi_instruction {
-    uintptr_t target; /* of a branch, a jump or a call; 0 if it is not known */
-    uintptr_t data;   /* a fixed address that it reads, writes or computes, or 0 */
+    uintptr_t target;   /* of a branch, a jump or a call; 0 if it is not known */
+    uintptr_t data;     /* a fixed address that it reads, writes or computes, or 0 */
+    uint64_t immediate; /* a number that it holds, or builds with the next few instructions; or 0 */
     tpi_flow flow;
     uint8_t length;
     uint8_t extension;     /* its row in tpi_extensions, or 0 */

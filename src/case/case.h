@@ -96,6 +96,9 @@ typedef enum tpi_edit_kind {
     TPI_EDIT_LEAST,
     TPI_EDIT_POWER, /* a float's fraction is cleared */
     TPI_EDIT_FLIP,  /* bit number `value`, modulo the width, is inverted */
+    /* As TPI_EDIT_BITS, but the input is taken for rows of `at` elements, of which the last may be
+     * incomplete, and `count` places are overwritten from its start, a column at a time. */
+    TPI_EDIT_COLUMNS,
     TPI_EDIT_KIND_COUNT
 } tpi_edit_kind;
 

@@ -42,6 +42,7 @@ static uint64_t edited(const tpi_edit *edit, const tpi_domain *domain, uint64_t 
 {
     switch (edit->kind) {
     case TPI_EDIT_BITS:
+    case TPI_EDIT_COLUMNS:
         return tpi_domain_clamp(domain, edit->value & tpi_all_bits(domain->type));
     case TPI_EDIT_SPECIAL:
         return tpi_special(domain, edit->value);
@@ -83,9 +84,25 @@ static void edit_part(const tpi_edit *edit, const tpi_domain *domain, part held,
         tpi_repeat(held.out + (from - held.first) * size, size, (to - from) * size);
 }
 
+static void edit_columns(const tpi_edit *edit, const tpi_domain *domain, size_t total, part held)
+{
+    const size_t width = edit->at > 0 ? (size_t)edit->at : 1;
+    const size_t rows = (total + width - 1) / width;
+    const size_t whole_columns = edit->count / rows;
+    const size_t longer_rows = edit->count % rows;
+    for (size_t row = held.first / width; row * width < held.end; row++)
+        edit_part(edit, domain, held, row * width,
+                  row * width + tpi_min(whole_columns + (row < longer_rows), width));
+}
+
 static void apply(const tpi_edit *edit, const tpi_domain *domain, size_t total, bool is_repeated,
                   part held)
 {
+    if (edit->kind == TPI_EDIT_COLUMNS) {
+        if (!is_repeated)
+            edit_columns(edit, domain, total, held);
+        return;
+    }
     const size_t from = (size_t)((edit->at % (int64_t)total + (int64_t)total) % (int64_t)total);
     const size_t to = edit->count == TPI_TO_THE_END ? total : from + edit->count;
     if (!is_repeated || (from == 0 && to >= total)) {

@@ -23,8 +23,6 @@ void tpi_plan_coverage(tpi_search *search, const char *obstacle)
         obstacle = tpi_is_being_debugged() ? "the program is being debugged or traced"
                                            : tpi_prepare_coverage();
     search->side_options.covers = !obstacle;
-    search->side_options.covers_reference =
-        !obstacle && (job->running & tpi_tier_bit(job->reference));
     TPI_EACH_TIER(tier, obstacle ? job->running : 0)
         TPI_SET_TEXT(search->result->verdicts[tier].coverage.problem, obstacle);
 }

@@ -3,6 +3,7 @@
 #include "engine/coverage.h"
 #include "engine/ending.h"
 #include "engine/evidence.h"
+#include "engine/feedback.h"
 #include "engine/first.h"
 #include "engine/outputs.h"
 #include "engine/phases.h"
@@ -62,8 +63,10 @@ static void follow_plan_and_sweep(tpi_search *search)
 {
     follow_plan(search, TPI_COMBINING);
     const bool is_shared = search->plan.shape.has_exhaustive;
-    if (!search->is_visiting && may_have_selected_name(search))
+    if (!search->is_visiting && may_have_selected_name(search)) {
         follow_plan(search, TPI_PLAN_ENDED);
+        tpi_follow_code(search, &(tpi_purpose){.take = take_planned});
+    }
     tpi_end_search_for_faults(search);
     TPI_EACH_TIER(tier, *search->names.only && !search->is_visiting
                             ? tpi_undecided_tiers(search) & ~search->names.selected_tiers

@@ -11,7 +11,6 @@ static bool fails_in_new_sides(tpi_search *search, const tpi_verdict *verdict, b
     tpi_side_options options = search->side_options;
     options.notes = (tpi_notes){0};
     options.covers = covers;
-    options.covers_reference &= covers;
     tpi_case tried = failure->shrunk;
     if (!failure->has_case)
         tpi_first_case(&search->plan, &tried);

@@ -197,8 +197,7 @@ void tpi_count_case(tpi_search *search, tpi_tier_run *run, const tpi_judged *jud
         if (tpi_options_of(search)->via)
             tpi_sample_case(&search->samples, judged->tried, reference);
     }
-    if (tpi_options_of(search)->via)
-        tpi_sample_new_code(&search->samples, judged->tried, judged->number, &judged->finding);
+    tpi_sample_new_code(&search->samples, judged->tried, judged->number, &judged->finding);
     tpi_decide_by_case(search, run, judged);
 }
 

@@ -67,7 +67,7 @@ typedef struct tpi_search {
     tpi_plan plan;
     tpi_name_table names;
 
-    tpi_samples samples;              /* of a routed test */
+    tpi_samples samples;              /* for a survey of routes, and for mutation */
     tpi_tier_run runs[TP_TIER_COUNT]; /* of the leaders */
 } tpi_search;
 

@@ -91,7 +91,7 @@ static void reset_channel(const live_side *self)
         .role = self->role,
         .strict = options->strict,
         .checks_reference_calls = options->checks_reference_calls,
-        .covers = self->role == TPI_REFERENCE ? options->covers_reference : options->covers,
+        .covers = options->covers,
         .stops_for_debugger = options->debugger && !*options->debugger,
         .own = file_of(self),
         .arena = {self->pool->arena.file, self->pool->arena.creators_view},

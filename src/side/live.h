@@ -11,8 +11,7 @@ typedef struct tpi_side_options {
     bool strict;
     const char *only; /* the globs of TIERPARITY_ONLY; may be null or empty */
     bool checks_reference_calls;
-    bool covers; /* the tested sides find out which instructions run */
-    bool covers_reference;
+    bool covers;             /* the sides find out which instructions run */
     bool shows_route_output; /* a side without a route always shows its own */
     /* Null, unless a person is to debug the side. It is the shell words that start a debugger's
      * server, or empty if the process is to stop and wait for one. */

@@ -62,6 +62,26 @@ static uintptr_t data_of(uint32_t word, uint32_t next, uintptr_t address)
     return is_literal_load ? address + distance(word, 5, 19) : 0;
 }
 
+/* That of an ADD, SUB or CMP; or of a MOVZ or MOVN, with the MOVKs that complete it. */
+static uint64_t immediate_of(const uint8_t *bytes, size_t size)
+{
+    const uint32_t word = word_at(bytes);
+    if ((word & 0x1f800000) == 0x11000000)
+        return (uint64_t)field(word, 10, 12) << 12 * field(word, 22, 1);
+    if ((word & 0x3f800000) != 0x12800000)
+        return 0;
+    uint64_t value = (uint64_t)field(word, 5, 16) << 16 * field(word, 21, 2);
+    value = field(word, 30, 1) ? value : ~value;
+    for (size_t at = sizeof word; at + sizeof word <= size && at < TPI_DECODED_BYTES;
+         at += sizeof word) {
+        const uint32_t later = word_at(bytes + at);
+        const unsigned shift = 16 * field(later, 21, 2);
+        if ((later & 0x7f800000) == 0x72800000 && field(later, 0, 5) == field(word, 0, 5))
+            value = (value & ~(UINT64_C(0xffff) << shift)) | (uint64_t)field(later, 5, 16) << shift;
+    }
+    return word >> 31 ? value : (uint32_t)value;
+}
+
 /* BR, BLR and RET, with or without pointer authentication. */
 static void decode_register_branch(uint32_t word, const ucontext_t *context,
                                    tpi_instruction *decoded)
@@ -90,6 +110,7 @@ bool tpi_decode(const uint8_t *bytes, size_t size, uintptr_t address, const ucon
     const bool is_brk_or_hlt =
         (word & 0xffe00000) == 0xd4200000 || (word & 0xffe00000) == 0xd4400000;
     *decoded = (tpi_instruction){.data = data_of(word, next, address),
+                                 .immediate = immediate_of(bytes, size),
                                  .flow = is_udf || is_brk_or_hlt ? TPI_TRAPS : TPI_GOES_ON,
                                  .length = sizeof word,
                                  .is_padding = is_nop || word == 0,

@@ -167,8 +167,9 @@ bool tpi_decode(const uint8_t *bytes, size_t size, uintptr_t address, const ucon
                 (uintptr_t)it->mem.disp.value + (it->mem.base == ZYDIS_REGISTER_RIP ? next : 0);
         else if (it->type == ZYDIS_OPERAND_TYPE_IMMEDIATE && it->imm.is_relative)
             decoded->target = next + it->imm.value.u;
-        else if (it->type == ZYDIS_OPERAND_TYPE_IMMEDIATE && !decoded->data)
-            decoded->data = it->imm.value.u;
+        else if (it->type == ZYDIS_OPERAND_TYPE_IMMEDIATE)
+            decoded->immediate = it->imm.value.u;
+    decoded->data = decoded->data ? decoded->data : decoded->immediate;
     decoded->is_indirect = (decoded->flow == TPI_JUMPS || decoded->flow == TPI_CALLS) &&
                            operands->type != ZYDIS_OPERAND_TYPE_IMMEDIATE;
     if (decoded->is_indirect && context)
