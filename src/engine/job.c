@@ -83,7 +83,7 @@ static void run_cases(tpi_search *search)
     tpi_case first = settings->replay;
     if (!settings->replaying)
         tpi_first_case(&search->plan, &first);
-    search->outlasts_faults = !settings->replaying;
+    search->outlasts_faults = !settings->replaying && !(search->job->soak.seconds > 0);
     tpi_run_first_case(search, &first);
     if (!tpi_active_tiers(search))
         return;

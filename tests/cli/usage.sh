@@ -6,7 +6,7 @@ workers=$builddir/tests/emulation/workers
 cd "$scratch"
 
 run 0 tierparity --help
-says 'tierparity run --cpu MODEL'
+says 'tierparity run \[--cpu MODEL'
 run 0 tierparity run --help
 says '^Usage'
 run 0 tierparity --version

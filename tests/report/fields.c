@@ -220,6 +220,10 @@ Test(fields, every_member_of_a_verdict_shows_on_the_page)
     static whole plain;
     static whole changed;
     fill(&plain, 1);
+    /* The page lists the names of a tier that has code of its own. */
+    plain.verdict.same_as = (tp_tier)TPI_NO_TIER;
+    plain.names[0].status = TPI_STATUS_PASSED;
+
     tpi_report report = report_of(&plain);
     char *const page = text_of(tpi_write_html, &report);
     for (const leaf *each = leaves; each < leaves + leaf_count; each++) {

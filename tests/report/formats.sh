@@ -129,7 +129,7 @@ plain_json() {
 }
 plain_xml() {
     xmllint --nocdata --xpath '//testsuite[@name="plain"]' "$1" |
-        sed -E 's/ time="[0-9.]+"//; s/<skipped message="[^"]*"/<skipped/' | tr -d ' \n'
+        sed -E 's/ (time|classname)="[^"]*"//g; s/<skipped message="[^"]*"/<skipped/' | tr -d ' \n'
 }
 plain_tap() {
     grep -E '^(not )?ok - plain|^TAP|^# Criterion|from plain' "$1" | sed -E 's/[0-9.]+s\)$//'
