@@ -15,7 +15,9 @@
 #    `in_reference` and `fp_mode`, and for a scalar as `scalars.NAME`. A value with spaces stands in
 #    double quotes. Unless the row says otherwise, the reference is not blamed, the mode is
 #    `nearest`, and an `amount` is exact rather than a lower bound (`at_guard`). A fault that
-#    only draws a warning is `warning text=KIND`.
+#    only draws a warning is `warning text=KIND`. The kind is `any` for a wild pointer, which
+#    meets whatever the process has mapped there.
+
 # 4. The `causes`, best first. No other may be named, and one that ends in ? may be left out.
 #
 # The rows after a line such as [x86_64] hold only for that architecture. # starts a comment line.
@@ -35,7 +37,9 @@ def row:
         $name,
         $causes,
         lengths: ($lengths | pairs | map_values(tonumber)),
-        fields: ({kind: $fault[0], in_reference: "false", fp_mode: "nearest"}
+        fields: ({in_reference: "false", fp_mode: "nearest"}
+                 + (if $fault[0] == "any" then {} else {kind: $fault[0]} end)
+
                  + (if $fields.amount then {at_guard: "false"} else {} end)
                  + $fields)
     };

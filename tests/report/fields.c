@@ -223,6 +223,9 @@ Test(fields, every_member_of_a_verdict_shows_on_the_page)
     /* The page lists the names of a tier that has code of its own. */
     plain.verdict.same_as = (tp_tier)TPI_NO_TIER;
     plain.names[0].status = TPI_STATUS_PASSED;
+    plain.names[0].failure_count = 1;
+    plain.failures[0].number = plain.failures[1].number = plain.names[0].failures[0] = 1;
+
 
     tpi_report report = report_of(&plain);
     char *const page = text_of(tpi_write_html, &report);
