@@ -223,7 +223,8 @@ bool tpi_work_out_tolerance(const tp_site_ *site, const tp_options_ *options,
 static inline bool tpi_set_tolerance(const tp_site_ *site, const tp_options_ *options,
                                      tp_tolerance *tolerance)
 {
-    if (options || (!tpi_context.compares_floats && tpi_is_float_site(site)))
+    if (options || (site->form & TPI_FORM_BOOL) ||
+        (!tpi_context.compares_floats && tpi_is_float_site(site)))
         return tpi_work_out_tolerance(site, options, tolerance);
     *tolerance = tpi_context.default_tolerances[site->type];
     return true;

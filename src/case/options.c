@@ -43,6 +43,13 @@ bool tpi_inherits_limits(const tp_options_ *options)
            isnan(options->norm) && !options->abs_each;
 }
 
+/* A mask for the low half of a float would clear its sign and exponent, so it is another type's. */
+static uint64_t inherit_mask(uint64_t mask, tp_type type)
+{
+    const bool is_narrow = mask && !(mask >> (4 * tpi_size_of(type)));
+    return tpi_is_float(type) && is_narrow ? UINT64_MAX : mask;
+}
+
 const char *tpi_resolve_tolerance(const ParityTest_options *test, const tp_options_ *options,
                                   tp_type type, tp_tolerance *tolerance)
 {
@@ -51,7 +58,7 @@ const char *tpi_resolve_tolerance(const ParityTest_options *test, const tp_optio
     const double abs = inherit ? test->abs : own->abs;
     const double norm = inherit ? test->norm : own->norm;
     const bool joins_zeros = !isnan(abs) || !isnan(norm) || own->abs_each;
-    const uint64_t mask = own->mask != UINT64_MAX ? own->mask : test->mask;
+    const uint64_t mask = own->mask != UINT64_MAX ? own->mask : inherit_mask(test->mask, type);
     const int nan = first_set(own->nan, test->nan);
     const int zero = first_set(own->zero, test->zero);
     *tolerance = (tp_tolerance){

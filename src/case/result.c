@@ -5,6 +5,7 @@
 #include "compare/oracle.h"
 #include "compare/rule.h"
 
+#include <float.h>
 #include <math.h>
 
 enum {
@@ -93,6 +94,14 @@ static void *reserve_array(size_t bytes)
     return storage->arrays + offset;
 }
 
+/* The x87 format has 10 bytes, and a store leaves the rest of the object as it was. */
+static void clear_long_double_padding(unsigned char *numbers, size_t bytes)
+{
+    const size_t used = LDBL_MANT_DIG == 64 ? 10 : sizeof(long double);
+    for (size_t start = 0; start < bytes; start += sizeof(long double))
+        memset(numbers + start + used, 0, sizeof(long double) - used);
+}
+
 static void add_array(const tp_site_ *site, const tp_options_ *options, uintptr_t source,
                       size_t count, size_t step)
 {
@@ -107,6 +116,8 @@ static void add_array(const tp_site_ *site, const tp_options_ *options, uintptr_
         memcpy(copy, (const void *)source, bytes);
     for (size_t i = 0; step != site->size && i < count; i++)
         memcpy(copy + i * site->size, (const void *)(source + i * step), site->size);
+    if (site->form & TPI_FORM_LONG_DOUBLE)
+        clear_long_double_padding(copy, bytes);
 
     tpi_item *const item = tpi_add_item(site);
     *item = (tpi_item){.site = site, .width = bytes / tpi_size_of(type), .height = 1};

@@ -2,7 +2,8 @@
  * for its type.
  *
  * A test's .abs, .rel and .norm reach integers only in a body that compares no floats. Otherwise
- * they would loosen the status or the index that a float kernel returns. */
+ * they would loosen the status or the index that a float kernel returns. They never reach a bool.
+ */
 #include "case/context.h"
 #include "case/options.h"
 
@@ -57,5 +58,8 @@ bool tpi_work_out_tolerance(const tp_site_ *site, const tp_options_ *options,
     const char *const error = resolve(options, site->type, tolerance);
     if (error)
         tpi_refuse(site, "%s", error);
-    return !options || tpi_inherits_limits(options);
+    const bool inherits = !options || tpi_inherits_limits(options);
+    if (inherits && (site->form & TPI_FORM_BOOL))
+        make_exact(site, tolerance);
+    return inherits;
 }

@@ -32,7 +32,9 @@ static void on_dispatch(const tp_kernel_ *kernel, const tp_kernel_entry_ *entry,
 {
     const tpi_tier_set chosen = tpi_tier_bit(entry->tier);
     const tpi_tier_set owner = tpi_tier_bit(owner_of(kernel, entry));
-    if (tpi_context.journal && !(__atomic_load_n(noted, __ATOMIC_RELAXED) & chosen)) {
+    /* What a fixture calls is not compared, so only a body's calls are noted. */
+    if (tpi_context.journal && !(__atomic_load_n(noted, __ATOMIC_RELAXED) & chosen) &&
+        __atomic_load_n(&tpi_context.traps.is_armed, __ATOMIC_ACQUIRE)) {
         include(noted, chosen);
         tpi_note_entries(tpi_context.journal, kernel, entry);
     }

@@ -124,7 +124,11 @@ tpi_outcome tpi_find_empty_pass(const tpi_tally *tally, tpi_verdict *verdict, bo
     const tpi_usage *const fixtures = &tally->fixtures_usage;
     if (tpi_mostly_dropped(verdict))
         return TPI_MOSTLY_DROPPED;
-    if (!routed && !usage->asked && !usage->chosen && !usage->pointers && !fixtures->asked) {
+    /* A pointer that nothing chose, and that the reference called too, is compared with itself. */
+    const bool has_tested_pointer =
+        usage->pointers && (tally->pointers_differed || tally->checks || !verdict->declared ||
+                            verdict->tier == verdict->reference);
+    if (!routed && !usage->asked && !usage->chosen && !has_tested_pointer && !fixtures->asked) {
         if (!fixtures->chosen)
             return TPI_NOT_CONSULTED;
         if (verdict->declared)

@@ -16,8 +16,8 @@ static int compare_functions(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-/* Those that have run, and those that a test which calls their kernel answers for without running
- * them. Sorted. */
+/* Those that a test has run on its cases, and those that a test which calls their kernel answers
+ * for without running them. Sorted. */
 static tpi_bytes list_settled_functions(const tpi_listed_test *tests, size_t count)
 {
     tpi_bytes functions = {0};
@@ -25,7 +25,8 @@ static tpi_bytes list_settled_functions(const tpi_listed_test *tests, size_t cou
         const tpi_tier_set not_run =
             listed->tiers.left_out | (listed->tiers.named & ~listed->running);
         TPI_EACH_NOTE(const tpi_entry_note, entry, listed->notes.entries)
-            if (entry->function && (entry->has_run || (not_run & tpi_tier_bit(entry->tier))))
+            if (entry->function &&
+                ((entry->has_run && listed->declares) || (not_run & tpi_tier_bit(entry->tier))))
                 tpi_put_bytes(&functions, &entry->function, sizeof entry->function);
         functions.failed |= listed->notes.entries.failed;
     }

@@ -261,6 +261,9 @@ static tpi_severity severity_of(const tpi_failure *failure, tpi_severity of_symp
         return is_stray(failure) ? TPI_OF_MEMORY : of_symptom;
     if (tpi_has_cause(failure, TPI_CAUSE_NAN) || tpi_has_cause(failure, TPI_CAUSE_NAN_ORDER))
         return TPI_OF_NAN;
+    /* An integer that wraps round at its limit becomes its own negative. */
+    if (of_symptom == TPI_OF_SIGN && tpi_has_cause(failure, TPI_CAUSE_OVERFLOW))
+        return TPI_OF_VALUE;
     return tpi_has_cause(failure, TPI_CAUSE_INFINITY)    ? TPI_OF_INFINITY
            : tpi_has_cause(failure, TPI_CAUSE_SUBNORMAL) ? TPI_OF_SUBNORMAL
                                                          : of_symptom;

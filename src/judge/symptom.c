@@ -89,7 +89,8 @@ static tpi_errors errors_at(const tpi_finding *finding, size_t index)
         return (tpi_errors){0};
     const long double value = tpi_value_of(type, expected);
     const long double error = fabsl(value - tpi_value_of(type, actual));
-    return (tpi_errors){distance_of(type, expected, actual), (double)fminl(error, (long double)DBL_MAX),
+    return (tpi_errors){distance_of(type, expected, actual),
+                        (double)fminl(error, (long double)DBL_MAX),
                         value != 0 ? (double)fminl(error / fabsl(value), (long double)DBL_MAX) : 0};
 }
 

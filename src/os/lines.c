@@ -11,16 +11,12 @@
 #include <stdio.h>
 #include <string.h>
 
-#define FUNCTIONS(X)                                                                               \
-    X(begin_elf)                                                                                   \
-    X(get_units)                                                                                   \
-    X(haspc)                                                                                       \
-    X(getsrclines)                                                                                 \
-    X(getsrcfiles)                                                                                 \
-    X(getsrcdirs)                                                                                  \
-    X(onesrcline)                                                                                  \
-    X(lineaddr) X(lineno) X(linesrc) X(lineendsequence) X(child) X(siblingof) X(attr) X(formudata) \
-        X(filesrc)
+/* clang-format off */
+#define FUNCTIONS(X)                                                                     \
+    X(begin_elf) X(get_units) X(haspc) X(getsrclines) X(getsrcfiles) X(getsrcdirs)       \
+    X(onesrcline) X(lineaddr) X(lineno) X(linesrc) X(lineendsequence) X(child)           \
+    X(siblingof) X(attr) X(formudata) X(filesrc)
+/* clang-format on */
 #define DECLARE(name) __typeof__(dwarf_##name) *(name);
 #define FIND(name) dw.name = (__typeof__(dw.name))(uintptr_t)dlsym(dw.library, "dwarf_" #name);
 

@@ -38,6 +38,7 @@ static const struct {
          .reason =
              "nothing consulted the tier, so this test proves nothing.\n"
              "Call the code through TP_CALL or TP_CALL_PTR, and build it with -DTP_TEST_HOOKS.\n"
+             "Fill a function table in the body or in .init, not in a constructor.\n"
              "For a library with a dispatcher of its own, use .via."},
     [TPI_TIER_CACHED] =
         {"FAILED",

@@ -373,6 +373,44 @@ static void known_fields(size_t wrong_weight)
 }
 TWINS(known_fields, 13, 14)
 
+static void long_doubles(int error)
+{
+    TP_VALUE(int16_t, x);
+    long double numbers[2];
+    memset(numbers, on_vector_tier(), sizeof numbers);
+    *(volatile long double *)&numbers[0] = x;
+    *(volatile long double *)&numbers[1] = on_vector_tier() ? x + error : x;
+    TP_RESULT_ARRAY(numbers, 2);
+}
+TWINS(long_doubles, 0, 1)
+
+/* What a test's tolerance does not reach */
+
+CASE(failed_case, truth_beside_integers, .abs = 1)
+{
+    TP_VALUE(int16_t, x);
+    TP_RESULT(x);
+    TP_RESULT((bool)((x > 0) != on_vector_tier()));
+}
+
+CASE(failed_case, double_under_a_mask_for_floats, .mask = 0xfffffffc)
+{
+    TP_VALUE(float, x, .min = 1, .max = 2);
+    TP_RESULT(x);
+    TP_RESULT(on_vector_tier() ? -(double)x : (double)x);
+}
+
+static int halve(int16_t x)
+{
+    return x / 2;
+}
+
+CASE(not_consulted, pointer_that_nothing_chose)
+{
+    TP_VALUE(int16_t, x);
+    TP_RESULT(TP_CALL_PTR(halve, x));
+}
+
 /* Layout */
 
 CASE(passed, one_stride)

@@ -46,7 +46,7 @@ verdict_has coverage/with_gap '.coverage | .instructions == 9 and .ran == 7'
 run 1 tierparity matrix --json "$report" $suite -- --filter '@(twin|fault)/*'
 says "scalar on qemu's rv64,v=false$"
 says '^RVV vector lengths: 128, 256, 512, 1024 bits$'
-says 'missing_vsetvli/rvv: .*SIGILL at .missing_vsetvli_rvv.*no valid vsetvli'
+says 'rvv crashed with SIGILL at .missing_vsetvli_rvv.*no valid vsetvli'
 says 'reads_past_end/rvv: rvv read .* past the end'
 says 'writes_past_end/rvv: rvv wrote 1 byte past the end'
 for test in halve halve_to_odd clear_high sum scale; do

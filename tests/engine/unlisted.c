@@ -44,6 +44,23 @@ ParityTest(forgotten, entries, .tiers = LOW)
     CALLING(forgotten);
 }
 
+/* A call whose result is compared on no cases does not test an entry. */
+ParityTest(forgotten, in_a_plain_body, .tiers = HIGH)
+{
+    cr_expect(TP_CALL(forgotten, 1) > 0);
+}
+
+static void warm_up(void)
+{
+    (void)TP_CALL(forgotten, 1);
+}
+
+ParityTest(forgotten, in_a_fixture, .tiers = HIGH, .init = warm_up)
+{
+    TP_VALUE(int16_t, x);
+    TP_RESULT(tp_current_tier() == TP_TIER_SCALAR ? plain(x) : right(x));
+}
+
 /* It lists every tier, but for another kernel. */
 KERNEL(repeated, plain, right, right);
 

@@ -51,7 +51,7 @@ failures() {
            (.failure
             | del(.scalars[]?.unshrunk, .worst, .advice)
             | del(.fault | select(.kind == "crash") | .after)
-            | del(select(any(.causes[]?; . == "unrepeatable")) | .rows))]
+            | del(select(any(.causes[]?; . == "unrepeatable")) | (.rows, .max_ulp)))]
     ' "${@:2}" | sort
 }
 

@@ -226,7 +226,6 @@ Test(fields, every_member_of_a_verdict_shows_on_the_page)
     plain.names[0].failure_count = 1;
     plain.failures[0].number = plain.failures[1].number = plain.names[0].failures[0] = 1;
 
-
     tpi_report report = report_of(&plain);
     char *const page = text_of(tpi_write_html, &report);
     for (const leaf *each = leaves; each < leaves + leaf_count; each++) {

@@ -31,7 +31,8 @@ enum {
     TPI_FORM_BOOL = 1 << 1,
     TPI_FORM_COMPILER_HALF = 1 << 2, /* such as _Float16, which release 0.1 recorded as bytes */
     TPI_FORM_POINTER = 1 << 3,
-    TPI_FORM_SCALAR = 1 << 4, /* a result array that stands for one complex result */
+    TPI_FORM_SCALAR = 1 << 4,      /* a result array that stands for one complex result */
+    TPI_FORM_LONG_DOUBLE = 1 << 5, /* compared as bytes, but for their padding */
 };
 
 /* A declaration's place in the source. */
@@ -94,6 +95,7 @@ TP_API __attribute__((noreturn)) void tp_drop_case_(void);
     (id == TP_COMPLEX_F32 || id == TP_COMPLEX_F64 ? (int)TPI_FORM_COMPLEX       \
      : id == TP_BOOL                              ? (int)TPI_FORM_BOOL          \
      : id <= TP_BF16 && !TPI_IS_STRUCT(type)      ? (int)TPI_FORM_COMPILER_HALF \
+     : TPI_IS_LONG_DOUBLE(type)                   ? (int)TPI_FORM_LONG_DOUBLE   \
                                                   : 0)
 
 /* A choice among such numbers is a place in a list, and derived memory of them is any bytes. */
@@ -113,12 +115,14 @@ TP_API __attribute__((noreturn)) void tp_drop_case_(void);
 /* TPI_ELEMENT_OF(member) is the type of a struct's member, or of its elements if it is an array. */
 #ifdef __cplusplus
 #define TPI_IS_STRUCT(type) std::is_class_v<type>
+#define TPI_IS_LONG_DOUBLE(type) (std::is_same_v<std::remove_cv_t<type>, long double>)
 #define TPI_IS_POINTER(value) (std::is_pointer_v<__typeof__(value)>)
 #define TPI_ELEMENT_OF(member) std::remove_extent_t<__typeof__(member)>
 #else
 /* clang-format off */
 #define TPI_IS_STRUCT(type) _Generic(*(type *)0, tp_f16: 1, tp_bf16: 1, default: 0)
 /* clang-format on */
+#define TPI_IS_LONG_DOUBLE(type) __builtin_types_compatible_p(type, long double)
 #define TPI_IS_POINTER(value) (__builtin_classify_type(value) == __builtin_classify_type((void *)0))
 #define TPI_ELEMENT_OF(member)                                                               \
     __typeof__(*__builtin_choose_expr(                                                       \
