@@ -180,7 +180,6 @@ static bool is_stray(const tpi_failure *failure)
 /* Whether `later`, of the same name, says nothing that `earlier` does not. */
 static bool repeats(const tpi_failure *later, turn its_turn, const tpi_failure *earlier)
 {
-
     const bool has_same_cause = later->causes && first_cause(later) == first_cause(earlier);
     if (later->in_reference != earlier->in_reference || later->severity == TPI_OF_CONVENTION ||
         earlier->severity == TPI_OF_CONVENTION)
@@ -290,18 +289,22 @@ static bool explain_case(inquiry *self, const tpi_sighting *sighting, const tpi_
     return true;
 }
 
-/* An element that was never written is the plainest fault, and then one that ordinary values show.
- * Null if every example has a trait that is set aside. */
+/* An element that was never written is the plainest fault, then one in a short case, and then one
+ * that ordinary values show. Null if every example has a trait that is set aside. */
 static const tpi_example *choose_example(const tpi_sighting *sighting, unsigned set_aside)
 {
-    const unsigned unwanted[] = {TPI_IS_WRITTEN | TPI_HAS_UNUSUAL_VALUES, TPI_IS_WRITTEN,
-                                 TPI_HAS_UNUSUAL_VALUES, 0};
-    for (size_t i = is_difference(sighting) ? 0 : TPI_COUNT_OF(unwanted) - 1;
-         i < TPI_COUNT_OF(unwanted); i++)
+    /* The bits of a rank stand for the traits that an example may have, the least wanted highest.
+     */
+    const unsigned last_rank = 7;
+    for (unsigned rank = is_difference(sighting) ? 0 : last_rank; rank <= last_rank; rank++) {
+        const unsigned unwanted = set_aside | (rank & 4 ? 0 : TPI_IS_WRITTEN) |
+                                  (rank & 2 ? 0 : TPI_IS_LONG) |
+                                  (rank & 1 ? 0 : TPI_HAS_UNUSUAL_VALUES);
         for (const tpi_example *each = sighting->examples;
              each < sighting->examples + sighting->example_count; each++)
-            if (!(each->traits & (unwanted[i] | set_aside)))
+            if (!(each->traits & unwanted))
                 return each;
+    }
     return NULL;
 }
 
@@ -418,7 +421,6 @@ static void sort_failures(inquiry *self)
  */
 static void add_figures(inquiry *self)
 {
-
     uint32_t beyond_rounding = 0;
     EACH_SIGHTING(each, self)
     {
