@@ -42,8 +42,10 @@ fi
 
 faults 1
 replays
-# The hang and the longest faults take most of the time.
-for seed in 2 3; do
+# The hang and the longest faults take most of the time. Further seeds show a sanitizer no new code.
+seeds=(2 3)
+! grep -q __asan_init "$suite" || seeds=()
+for seed in "${seeds[@]}"; do
     faults "$seed" 'hangs*|*long*|float_index*|squared_error*|streaming_tail*'
 done
 twins 1 quick '*'
