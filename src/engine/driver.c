@@ -282,6 +282,9 @@ static void gather_verdicts(tpi_driver *driver)
 
 void tpi_drive(tpi_driver *driver, tpi_listed_test *tests, size_t count)
 {
+    /* An empty list is not null, so that a loop may add its count to it. */
+    static tpi_listed_test no_tests;
+    tests = tests ? tests : &no_tests;
     if (driver->report.run.error[0] || !start_verdicts(driver, tests, count))
         return;
     driver->tests = tests;

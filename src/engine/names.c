@@ -80,8 +80,8 @@ void tpi_list_names(const tpi_name_table *table, tpi_verdict *verdict)
     free(verdict->names);
     verdict->name_count = 0;
     verdict->names = calloc(table->count + 1, sizeof *verdict->names);
-    for (const tpi_met_name *name = table->names;
-         verdict->names && name < table->names + table->count; name++) {
+    for (size_t i = 0; verdict->names && i < table->count; i++) {
+        const tpi_met_name *const name = &table->names[i];
         if (!(name->ran & tier))
             continue;
         tpi_named_result *const result = &verdict->names[verdict->name_count++];

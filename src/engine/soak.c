@@ -12,6 +12,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdlib.h>
 
 /* A slice is twice as long in each round, from the first of these to the last. It is shorter where
  * that leaves some time for every test, but not so short that starting the sides takes most of it.
@@ -162,6 +163,7 @@ static void run_slice(soak *self, tpi_listed_test *listed, uint64_t round, doubl
         tpi_free_verdict(found);
     }
     tpi_free_notes(&result.notes);
+    free(result.track.bytes);
     if (decided)
         clear_progress(self);
     publish(self->driver, listed, decided);

@@ -56,7 +56,7 @@ ParityTest(bad, combination, .tiers = VECTOR)
     TP_OUT(int32_t, out, n);
     copy(out, in, n);
     if (on_vector_tier() && n == 77 && (uintptr_t)in % 64 == 20 && in[40] == INT32_MIN)
-        out[0]++;
+        out[0] ^= 1;
 }
 
 /* A process runs the fixture once, so with SOAK_MARK the script can tell that a slice has begun. */

@@ -116,7 +116,7 @@ ParityTest(names, by_hand)
     const bool errs = on_vector_tier();
     copy(d, a, (size_t)width - (errs && width == 4 && mode < 20));
     if (errs && mode == 33 && width == 16)
-        d[5] += 7;
+        d[5] ^= 7;
     if (errs && mode == 44 && width == 8)
         read_past(a, (size_t)width);
 }
