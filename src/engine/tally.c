@@ -43,10 +43,11 @@ static bool tally_known(tpi_tally *tally, tp_tier tier, const tpi_finding *findi
     const tpi_observation *const reference = finding->seen[TPI_REFERENCE];
     if (!reference->known_count && !finding->known)
         return false;
-    for (const tpi_known *known = reference->known;
-         known < reference->known + reference->known_count; known++)
+    for (size_t i = 0; i < reference->known_count; i++) {
+        const tpi_known *const known = &reference->known[i];
         if (known->tiers & tpi_tier_bit(tier))
             note_known(tally, known, finding->known_kinds >> known->kind & 1);
+    }
     if (finding->known)
         TPI_SET_TEXT(tally->last_excuse, finding->known->why ? finding->known->why : "");
     const tpi_excuses excuses = tpi_excuses_for(finding->seen, TPI_TESTED, tier);

@@ -5,6 +5,7 @@
 #include "engine/job.h"
 #include "plugin/subjects.h"
 
+#include <stdlib.h>
 #include <sys/mman.h>
 
 #ifdef __x86_64__
@@ -52,6 +53,8 @@ static inline const tpi_verdict *search_body(void (*body)(void *), search_settin
                          .reference = TP_TIER_SCALAR,
                          .portion = setting.portion};
     tpi_run_job(&job, &result);
+    tpi_free_notes(&result.notes);
+    free(result.track.bytes);
     cr_assert_str_empty(result.error);
     return &result.verdicts[setting.tier];
 }

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fnmatch.h>
+#include <libgen.h> /* before basename is redefined */
 #include <semaphore.h>
 #include <string.h>
 #include <sys/mman.h>
