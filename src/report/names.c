@@ -81,6 +81,8 @@ void tpi_write_all_names(FILE *out, const tpi_report *report)
         {
             fprintf(out, "  %-*s   ", width, each->name);
             tpi_write_named_result(out, each);
+            for (size_t i = 0; i < each->failure_count; i++)
+                fprintf(out, "%s%d", i ? ", " : ": fault ", each->failures[i] + 1);
             fputc('\n', out);
         }
     }

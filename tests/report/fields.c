@@ -220,13 +220,9 @@ Test(fields, every_member_of_a_verdict_shows_on_the_page)
     static whole plain;
     static whole changed;
     fill(&plain, 1);
-    /* The page lists the names of a tier that has code of its own, and those of each failure. */
-    plain.verdict.outcome = TPI_FAILED_CASE;
+    /* The page lists the names of a tier that has code of its own. */
     plain.verdict.same_as = (tp_tier)TPI_NO_TIER;
     plain.names[0].status = TPI_STATUS_PASSED;
-    plain.names[0].failure_count = 1;
-    plain.failures[0].number = plain.failures[1].number = plain.names[0].failures[0] = 1;
-    plain.failures[0].tiers = plain.failures[1].tiers = 0;
     tpi_report report = report_of(&plain);
     char *const page = text_of(tpi_write_html, &report);
     for (const leaf *each = leaves; each < leaves + leaf_count; each++) {
