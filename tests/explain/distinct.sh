@@ -58,7 +58,7 @@ says "TIERPARITY_ONLY matches no name"
 
 run 1 tierparity run --only 'mode44_w*' --effort quick "$suite" --verbose --filter "names/by_hand/$vector"
 says '^  mode44_w4 +passed$'
-says '^  mode44_w8 +FAILED$'
+says '^  mode44_w8 +FAILED: fault 1$'
 run 2 tierparity run --seed x "$suite"
 says '--seed: .*give a number'
 run 0 tierparity list "$suite" --filter 'names/by_function/*'
