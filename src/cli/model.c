@@ -31,7 +31,7 @@ const char *tpi_oldest_model(tp_tier tier)
         [TP_TIER_I8MM] = "max,sve=off",
         [TP_TIER_SVE] = "a64fx",
         [TP_TIER_SVE2] = "max",
-        [TP_TIER_RVV] = LEAVING(128),
+        [TP_TIER_RVV] = (LEAVING(128)),
     };
     return models[tier];
 }
