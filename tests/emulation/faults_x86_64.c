@@ -82,13 +82,13 @@ ParityTest(integer, lzcnt, .tiers = "sse4")
 
 static float is_large_c(uint32_t x)
 {
-    return x > 1;
+    return x > 1 ? 1.0F : 0.0F;
 }
 
 static float is_large_sse4(uint32_t x)
 {
     __asm__("lzcnt %0, %0" : "+r"(x) : : "cc");
-    return x > 0 && x < 31;
+    return x > 0 && x < 31 ? 1.0F : 0.0F;
 }
 
 TP_KERNEL(is_large, is_large_c, TP_SSE4(is_large_sse4));
