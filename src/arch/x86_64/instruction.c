@@ -77,8 +77,8 @@ static struct {
 const char *tpi_load_decoder(void)
 {
     char name[sizeof "libZydis.so.65535.65535"];
-    snprintf(name, sizeof name, "libZydis.so.%d.%d", ZYDIS_VERSION_MAJOR(ZYDIS_VERSION),
-             ZYDIS_VERSION_MINOR(ZYDIS_VERSION));
+    snprintf(name, sizeof name, "libZydis.so.%d.%d", (int)ZYDIS_VERSION_MAJOR(ZYDIS_VERSION),
+             (int)ZYDIS_VERSION_MINOR(ZYDIS_VERSION));
     void *const library = dlopen(name, RTLD_NOW);
     if (!library)
         return "the Zydis library cannot be opened";

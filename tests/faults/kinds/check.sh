@@ -50,6 +50,6 @@ for seed in "${seeds[@]}"; do
 done
 twins 1 quick '*'
 says '^good/long_position +(other arch +)?exact\*?, to n=[0-9]{5}\b'
-twins 2 default 'long_@(lookup|scatter|position)'
+twins 2 default 'long_@(lookup|scatter|position)/*'
 report_has 'all(.verdicts[]; .short_of_max == null or .name == "long_position")'
 twins 2 default 'dot_@(fixed*|positive*|only_long*)'
