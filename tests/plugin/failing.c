@@ -243,7 +243,7 @@ ParityTest(sharing, splits_late)
 ParityTest(slow, is_cut_short, .tiers = VECTOR)
 {
     COPY_WITH(copy);
-    const clock_t end = clock() + (n > 8192 ? (clock_t)n * 8 * CLOCKS_PER_SEC / 1000000 : 0);
+    const clock_t end = clock() + (n > 8192 ? (clock_t)n * 24 * CLOCKS_PER_SEC / 1000000 : 0);
     while (clock() < end)
         for (volatile int i = 0; i < 100000; i++)
             continue;
