@@ -428,7 +428,6 @@ static const tpi_json_field named_result_fields[] = {
     {ONE(NAME, status), .names = &tpi_status_names, .required = true},
     {ONE(NAME, same_as), .names = &tiers, .nullable = true, .fallback = TPI_NO_TIER},
     {SOME(UNSIGNED, failures, failure_count)},
-    {ALL(OBJECT, timings), .members = timing_fields, .sparse = true},
     {0},
 };
 #undef OWNER

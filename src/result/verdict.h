@@ -77,8 +77,6 @@ typedef struct tpi_named_result {
     tp_tier same_as; /* a lower tier that called the same functions for it; or TPI_NO_TIER */
     uint32_t failure_count;
     uint8_t failures[8]; /* their numbers in the verdict's list */
-
-    tpi_timing timings[TPI_TIMED_SIZE_COUNT];
 } tpi_named_result;
 
 typedef struct tpi_verdict {

@@ -92,7 +92,7 @@ Test(json, several_failures_and_names_come_back_in_their_order)
 {
     static tpi_named_result names[] = {
         {.name = "add", .status = TPI_STATUS_FAILED},
-        {.name = "sub", .status = TPI_STATUS_PASSED, .timings = {{256, 0.5, 2, 0.125}}},
+        {.name = "sub", .status = TPI_STATUS_PASSED},
         {.name = "mul", .status = TPI_STATUS_FAILED},
         {.name = "div", .status = TPI_STATUS_SKIPPED},
     };
